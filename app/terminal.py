@@ -1,0 +1,125 @@
+"""The terminal: steps live on standard error, then the plan. Both are plain when piped."""
+
+import shlex
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.rule import Rule
+from rich.spinner import Spinner
+from rich.table import Table
+from rich.text import Text
+
+from tripwright.nodes.result import Result
+from tripwright.nodes.trace import TraceRecord
+from tripwright.trip.wording.markdown import unescape
+from tripwright.trip.wording.page import DayPage, Page, lay_out
+from tripwright.trip.wording.phrases import Voice
+
+WIDEST = 100
+_MARKS = {"done": ("✓", "green"), "failed": ("✗", "red")}
+_ROW_STYLES = {"sight": "bold", "leg": "dim", "free": "italic", "stay": "blue"}
+_CONTROLS = dict.fromkeys([*range(10), *range(11, 32), *range(127, 160)])
+
+
+def _text(words: str, style: str = "") -> Text:
+    """Never markup, and never an escape sequence."""
+    return Text(words.translate(_CONTROLS), style)
+
+
+def follow(events: Iterable[TraceRecord | Result]) -> Result:
+    steps: dict[str, TraceRecord] = {}
+    with Live(console=Console(stderr=True)) if sys.stderr.isatty() else nullcontext() as live:
+        for event in events:
+            if isinstance(event, Result):
+                result = event
+            elif live:
+                steps[event.id] = event
+                live.update(_progress(list(steps.values())), refresh=True)
+            elif event.status != "running":
+                print(
+                    f"{event.name} {event.status} ({event.ms} ms): {_text(_gist(event))}", file=sys.stderr, flush=True
+                )
+    return result
+
+
+def _gist(step: TraceRecord) -> str:
+    if step.type == "supervisor":
+        return f"→ {step.content}"
+    return step.content if step.type == "agent" and step.content else step.description
+
+
+def _progress(steps: list[TraceRecord]) -> Table:
+    table = Table.grid(padding=(0, 1))
+    for _ in range(4):
+        table.add_column(no_wrap=True, max_width=60)
+    for agent in (step for step in steps if not step.parent):
+        for step in (agent, *(tool for tool in steps if tool.parent == agent.id)):
+            style = "" if step.type == "agent" else "dim"
+            table.add_row(
+                Text(*_MARKS[step.status]) if step.status in _MARKS else Spinner("dots", style="cyan"),
+                Text("  " * bool(step.parent) + step.name, style or "cyan"),
+                _text(_gist(step), style),
+                Text(f"{step.ms} ms" if step.ms else "", "dim"),
+            )
+    return table
+
+
+def show(result: Result) -> None:
+    say = Voice(result.request.language if result.request else "en")
+    if not sys.stdout.isatty():
+        print(_text(result.reply), flush=True)
+    else:
+        console = Console(highlight=False)
+        console.width = min(console.width, WIDEST)
+        if result.status == "planned" and result.request and result.itinerary:
+            page = lay_out(result.request, result.itinerary, result.warnings, result.assumptions, result.bookings)
+            console.print(Group(*_page(page)))
+        else:
+            console.print(Text(), _text(unescape(result.reply), "bold" if result.pending else ""), sep="\n")
+    if result.status != "failed":
+        hint = say("hint_answer" if result.pending else "hint_change", thread=shlex.quote(result.thread))
+        Console(stderr=True, soft_wrap=True).print(_text(f"\n{hint}", "dim"))
+
+
+def _page(page: Page) -> Iterator[RenderableType]:
+    yield from (Text(), _text(page.title, "bold cyan"), _text(page.summary))
+    if page.warnings:
+        yield from (Text(), _bullets(page.warnings, "!", "yellow"))
+    for day in page.days:
+        yield from (*_heading(day.title), _text(day.weather, "dim"), Text(), _timeline(day))
+    costs = Table.grid(padding=(0, 2))
+    costs.add_column()
+    costs.add_column(justify="right")
+    for part, amount in page.costs:
+        costs.add_row(_text(part), _text(amount))
+    yield from (*_heading(page.costs_title), costs, _text(page.costs_note, "dim"))
+    for title, lines in page.sections:
+        yield from (*_heading(title), _bullets(lines, "·"))
+
+
+def _heading(title: str) -> tuple[Text, Text, Rule]:
+    return Text(), _text(title, "bold cyan"), Rule(style="dim cyan")
+
+
+def _timeline(day: DayPage) -> Table:
+    table = Table.grid(padding=(0, 2), expand=True)
+    table.add_column(no_wrap=True)
+    table.add_column(ratio=1, overflow="fold")
+    table.add_column(justify="right", no_wrap=True)
+    for row in day.rows:
+        style = _ROW_STYLES.get(row.kind, "")
+        what = Text("\n").join([_text(row.title, style), *([_text(row.detail, "dim")] if row.detail else [])])
+        table.add_row(Text(row.time or "     ↓", style), what, _text(row.cost, style))
+    return table
+
+
+def _bullets(lines: Iterable[str], mark: str, style: str = "") -> Table:
+    table = Table.grid(padding=(0, 1))
+    table.add_column()
+    table.add_column(overflow="fold")
+    for line in lines:
+        table.add_row(Text(mark, style), _text(line, style))
+    return table

@@ -1,0 +1,1 @@
+"""The wiring, and where threads are kept."""

@@ -1,0 +1,1 @@
+"""The typed state, then one file a node."""

@@ -1,0 +1,1 @@
+"""The world outside: settings, the clock, the gazetteer, guides, exchange rates and weather."""

@@ -1,0 +1,131 @@
+"""The one way out to a service: the offline guard, rate limits, retries, a deadline and the cache."""
+
+import asyncio
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib.metadata import version
+from ipaddress import ip_address
+from typing import Any, TypeVar
+
+import httpx
+from httpx_retries import Retry, RetryTransport
+
+from tripwright.tools.cache import Cache
+from tripwright.trip.errors import TripwrightError
+
+T = TypeVar("T")
+
+
+class ServiceError(TripwrightError):
+    """A service did not give a usable answer. The message holds no key and no address."""
+
+
+class OfflineError(ServiceError):
+    """The request would have left this machine."""
+
+
+class RefusedError(ServiceError):
+    def __init__(self, service: str, status: int, body: str) -> None:
+        super().__init__(f"{service} answered HTTP {status}")
+        self.status, self.body = status, body
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    spacing: float
+    """The least time between two requests, in seconds."""
+
+
+def is_loopback(url: str) -> bool:
+    host = httpx.URL(url).host
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+class _Direct(httpx.AsyncBaseTransport):
+    """Sends through a plain client, which honours proxy variables; one with its own transport would not."""
+
+    def __init__(self, client: httpx.AsyncClient) -> None:
+        self.client = client
+
+    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        return await self.client.send(request, stream=True)
+
+    async def aclose(self) -> None:
+        await self.client.aclose()
+
+
+def _client(local: bool) -> httpx.AsyncClient:
+    """Redirects are not followed and loopback takes no proxy, so neither can get past the offline guard."""
+    # Only failures that may pass are tried again: repeating a refused request can get an account suspended.
+    retry = Retry(total=2, backoff_factor=0.3, status_forcelist=(429, 500, 502, 503, 504))
+    return httpx.AsyncClient(
+        transport=RetryTransport(_Direct(httpx.AsyncClient(trust_env=not local)), retry),
+        headers={"User-Agent": f"tripwright/{version('tripwright')}"},
+        timeout=None,
+    )
+
+
+class Http:
+    def __init__(self, cache: Cache, *, offline: bool, timeout: float) -> None:
+        self.cache, self.offline, self.timeout = cache, offline, timeout
+        self._clients: dict[bool, httpx.AsyncClient] = {}
+        self._next_turn: dict[Service, float] = {}
+
+    async def get(
+        self,
+        service: Service,
+        url: str,
+        params: Mapping[str, str | float],
+        parse: Callable[[Any], T],
+        *,
+        headers: Mapping[str, str] | None = None,
+        keep: float = 0,
+    ) -> T:
+        """`parse` turns the JSON into a value. Only a reply that it accepts is kept, for `keep` seconds."""
+        key = str(httpx.URL(url, params=params))
+        cached = await asyncio.to_thread(self.cache.get, key) if keep else None
+        body = cached if cached is not None else await self._fetch(service, key, headers or {})
+        try:
+            value = await asyncio.to_thread(parse, body)
+        except (ValueError, TypeError, LookupError, AttributeError) as error:
+            raise ServiceError(f"{service.name} sent a reply in an unknown form") from error
+        if keep and cached is None:
+            await asyncio.to_thread(self.cache.put, key, body, keep)
+        return value
+
+    async def _fetch(self, service: Service, url: str, headers: Mapping[str, str]) -> Any:
+        local = is_loopback(url)
+        if self.offline and not local:
+            raise OfflineError(f"{service.name} is not asked while offline")
+        if local not in self._clients:
+            self._clients.setdefault(local, await asyncio.to_thread(_client, local))
+        client = self._clients[local]
+        await self._wait_for_turn(service)
+        try:
+            async with asyncio.timeout(self.timeout):
+                response = await client.get(url, headers=headers)
+        except TimeoutError:
+            raise ServiceError(f"{service.name} did not answer within {self.timeout:g} s") from None
+        except httpx.HTTPError as error:
+            raise ServiceError(f"{service.name} could not be reached: {type(error).__name__}") from None
+        if not response.is_success:
+            raise RefusedError(service.name, response.status_code, response.text)
+        try:
+            return response.json()
+        except ValueError:
+            raise ServiceError(f"{service.name} did not send JSON") from None
+
+    async def _wait_for_turn(self, service: Service) -> None:
+        now = time.monotonic()
+        turn = max(now, self._next_turn.get(service, 0))
+        self._next_turn[service] = turn + service.spacing
+        await asyncio.sleep(turn - now)
+
+    async def close(self) -> None:
+        for client in self._clients.values():
+            await client.aclose()

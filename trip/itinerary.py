@@ -1,0 +1,78 @@
+"""The plan. Costs are for the whole party, in the itinerary's currency; None means unknown."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Literal
+
+from pydantic import AwareDatetime
+
+from tripwright.trip.guide import Dish
+from tripwright.trip.money import Currency, Rate
+from tripwright.trip.names import Frozen, Named
+from tripwright.trip.place import Place
+from tripwright.trip.request import Mode
+from tripwright.trip.weather import Weather
+
+Meal = Literal["breakfast", "lunch", "dinner"]
+ItemKind = Literal["sight", "breakfast", "lunch", "dinner", "stay", "train", "flight", "free"]
+
+
+class Leg(Frozen):
+    mode: Mode
+    minutes: int
+    cost: float
+    km: float
+
+
+class Item(Named):
+    kind: ItemKind
+    start: AwareDatetime
+    end: AwareDatetime
+    lat: float | None = None
+    lon: float | None = None
+    cost: float | None = 0
+    leg: Leg | None = None
+    """How one gets here from the item before."""
+    rooms: int | None = None
+    place: Place | None = None
+    """The facts that the item was planned on."""
+    near: Place | None = None
+    """Where an item with no place of its own happens, if that is not where the last one did."""
+    dish: Dish | None = None
+    purpose: Literal["rest", "continue", "finish"] | None = None
+    """What free time is for. `continue` is the rest of a visit that lunch broke."""
+
+    @property
+    def minutes(self) -> int:
+        return round((self.end - self.start).total_seconds() / 60)
+
+
+class Day(Frozen):
+    date: date
+    city: str
+    weather: Weather
+    base: Place
+    """Where the day starts."""
+    items: tuple[Item, ...]
+
+    @property
+    def sights(self) -> list[tuple[Item, Place]]:
+        return [(item, item.place) for item in self.items if item.kind == "sight" and item.place]
+
+    @property
+    def cost(self) -> float:
+        return round(sum((item.cost or 0) + (item.leg.cost if item.leg else 0) for item in self.items), 2)
+
+
+class Itinerary(Frozen):
+    currency: Currency
+    total: float
+    days: tuple[Day, ...]
+    limit: float | None = None
+    """The budget, in this currency."""
+    rate: Rate | None = None
+    """The one conversion, where the budget was named in another currency."""
+
+    @property
+    def items(self) -> Iterator[Item]:
+        return (item for day in self.days for item in day.items)

@@ -1,0 +1,19 @@
+"""What each language says and understands, as tables. They are constants of the package, read once."""
+
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+from tripwright.trip.names import Language
+
+Table = dict[str, Any]
+
+LANGUAGES: tuple[Language, ...] = ("zh", "en")
+
+
+def _table(language: Language, name: str) -> Table:
+    return tomllib.loads((files(__name__) / language / f"{name}.toml").read_text("utf-8"))
+
+
+VOCABULARIES = {language: _table(language, "vocabulary") for language in LANGUAGES}
+WORDINGS = {language: _table(language, "wording") for language in LANGUAGES}

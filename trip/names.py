@@ -1,0 +1,52 @@
+"""Things with a name in several languages, and how names are compared."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Literal
+
+from opencc import OpenCC
+from pydantic import BaseModel, ConfigDict
+
+Language = Literal["zh", "en"]
+
+HAN = re.compile(r"[\u3400-\u9fff]")
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+_SIMPLIFIER = OpenCC("t2s")
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class Named(Frozen):
+    name: str
+    """The local name."""
+    name_en: str | None = None
+    name_zh: str | None = None
+
+    def label(self, language: Language) -> str:
+        return (self.name_zh if language == "zh" else self.name_en) or self.name
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return {"zh": self.label("zh"), "en": self.label("en")}
+
+
+@cache
+def fold_letter(letter: str) -> str:
+    """Lower case, simplified, without accents, and still one letter, so that spans survive."""
+    if HAN.match(letter):
+        return str(_SIMPLIFIER.convert(letter))[:1] or letter
+    if letter > "\u024f":  # decomposing Hangul or kana would merge different names
+        return letter.lower()[:1]
+    return unicodedata.normalize("NFD", letter)[0].lower()[:1]
+
+
+def fold(text: str) -> str:
+    return "".join(map(fold_letter, text))
+
+
+def name_key(name: str) -> str:
+    """What Xi'an, XIAN and Xī'ān have in common."""
+    return _NOT_A_LETTER.sub("", fold(unicodedata.normalize("NFKC", name)))

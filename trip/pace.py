@@ -1,0 +1,35 @@
+"""How much a day may hold, and when its meals are. Times are minutes from midnight."""
+
+from typing import NamedTuple
+
+from tripwright.trip.place import Place
+from tripwright.trip.request import Request
+
+# A longer visit has its lunch inside.
+LONGEST_UNBROKEN_VISIT = 300
+SHORTEST_SHARE = 0.75  # of the usual visit
+MEALTIMES = {"breakfast": (6 * 60, 10 * 60), "lunch": (10 * 60, 15 * 60), "dinner": (16 * 60, 22 * 60)}
+
+
+class Rhythm(NamedTuple):
+    effort: int
+    leave: int  # no earlier, unless for a must-see or a morning sight
+    first_sight: int
+    last_sight: int  # its end
+
+
+_RHYTHMS = {
+    "relaxed": Rhythm(340, 8 * 60 + 30, 9 * 60 + 30, 20 * 60 + 45),
+    "gentle": Rhythm(410, 8 * 60, 9 * 60, 21 * 60),
+    "normal": Rhythm(500, 7 * 60 + 45, 9 * 60, 21 * 60 + 45),
+    "packed": Rhythm(660, 7 * 60 + 15, 8 * 60, 22 * 60 + 30),
+}
+
+
+def rhythm(request: Request) -> Rhythm:
+    return _RHYTHMS[request.pace or ("gentle" if request.company else "normal")]
+
+
+def effort(place: Place, request: Request) -> int:
+    """Each stop tires a little beyond its minutes, and so does a long ride. Any one sight fits a day."""
+    return min(place.usual_minutes + 20 + (place.reach_minutes or 0) // 2, rhythm(request).effort)

@@ -1,0 +1,50 @@
+"""A sight, a place to eat, a place to stay or a station. None means unknown."""
+
+from datetime import time
+from typing import Literal
+
+from pydantic import Field
+
+from tripwright.trip.geo import Latitude, Longitude
+from tripwright.trip.money import Amount
+from tripwright.trip.names import Named
+
+Kind = Literal["sight", "food", "stay", "station"]
+
+USUAL_MINUTES = {"sight": 90, "food": 60}
+
+
+class Place(Named):
+    id: str
+    kind: Kind
+    lat: Latitude
+    lon: Longitude
+    source: str = ""
+    aliases: tuple[str, ...] = ()
+    category: str | None = None
+    tags: tuple[str, ...] = ()
+    rank: int | None = Field(None, ge=1)
+    hours: str | None = None
+    last_entry: time | int | None = None
+    """A time, or minutes before closing."""
+    price: Amount | None = None
+    minutes: int | None = Field(None, ge=1, le=1440)
+    indoor: bool | None = None
+    best_time: Literal["morning", "evening", "night"] | None = None
+    booking: int | None = Field(None, ge=0, le=366)
+    group: str | None = None
+    area: Named | None = None
+    reach_minutes: int | None = Field(None, ge=1, le=1440)
+    reach_price: Amount | None = None
+    meals: tuple[Literal["breakfast", "lunch", "dinner"], ...] = ()
+    beds: int | None = Field(None, ge=1)
+    note_en: str | None = None
+    note_zh: str | None = None
+
+    @property
+    def usual_minutes(self) -> int:
+        return self.minutes or USUAL_MINUTES.get(self.kind, 0)
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (self.name, self.name_en, self.name_zh, *self.aliases) if name]

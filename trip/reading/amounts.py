@@ -1,0 +1,75 @@
+"""Sums of money, and what each is for."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tripwright.trip.reading.numbers import number
+from tripwright.trip.reading.text import Claim, Text
+from tripwright.trip.request import Allowance
+
+LEAST_BARE_AMOUNT = 20  # a smaller number with no currency counts something else
+
+
+class Sum(NamedTuple):
+    amount: float
+    currency: str | None
+    symbol: str | None
+
+
+def read_amounts(text: Text) -> Iterator[Claim]:
+    lexicon = text.lexicon
+    for match in text.find("money.patterns"):
+        start, end = match.start(), match.start() + len(match[0].rstrip())
+        symbol = match["after"] or match["before"]
+        cued = text.before("money.cue_before", start) or text.after("money.cue_after", end)
+        scaled = match["amount"][-1] in "kw万" and match["amount"][0].isdigit()
+        if not symbol and (not (cued or scaled) or text.after("money.counted", end)):
+            continue
+        amount = number(match["amount"].strip(), lexicon)
+        if amount is not None and (symbol or amount >= LEAST_BARE_AMOUNT or match["amount"] == "0"):
+            code = symbol and lexicon.word("currency", symbol, lexicon.word("currency", symbol[1:]))
+            yield Claim("money", Sum(amount, code or None, symbol), start, end)
+
+
+def settle_amounts(
+    claims: list[Claim], text: Text, local_currency: str | None
+) -> tuple[dict[str, object], list[Claim]]:
+    """The request's money fields, and the sums that are for something else."""
+    fields: dict[str, object] = {}
+    budgets: list[tuple[Claim, Allowance]] = []
+    unused = []
+    for n, claim in enumerate(claims):
+        first, last = text.clause_at(claim.start)[0], text.clause_at(claim.end - 1)[1]
+        # In a clause with two sums, English qualifies a sum after it and Chinese before it.
+        follows = text.language == "en"
+        if n and claims[n - 1].end > first:
+            first = claim.start if follows else claims[n - 1].end
+        if n + 1 < len(claims) and claims[n + 1].start < last:
+            last = claims[n + 1].start if follows else claim.end
+        around = text.folded[first:last]
+        scopes = {
+            scope
+            for scope in ("night", "meal", "person", "day", "whole")
+            if text.lexicon.occurs(f"money.{scope}", around)
+        }
+        amount, currency, symbol = claim.value
+        if scopes & {"night", "meal"}:
+            fields.setdefault("night_price" if "night" in scopes else "meal_price", amount)
+        elif text.before("money.part", claim.start) and "whole" not in scopes and not claim.labelled:
+            unused.append(claim)
+        else:
+            if symbol == "¥" and local_currency == "JPY" and text.language == "en":
+                currency = "JPY"
+            per = {"per_person": "person" in scopes, "per_day": "day" in scopes}
+            budgets.append((claim, Allowance(amount=amount, currency=currency, **per)))
+    if budgets:
+        fields["allowance"] = min(
+            budgets,
+            key=lambda b: (
+                not b[0].labelled,
+                b[1].per_day,
+                b[1].per_person,
+                not text.before("money.cue_before", b[0].start),
+            ),
+        )[1]
+    return fields, unused

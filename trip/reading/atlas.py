@@ -1,0 +1,38 @@
+"""What the readers need to know of the world. It is handed in, so that reading does no I/O of its own."""
+
+from typing import NamedTuple, Protocol
+
+from tripwright.trip.city import City
+from tripwright.trip.guide import Guide
+from tripwright.trip.names import Named
+
+
+class Town(NamedTuple):
+    city: City
+    admin1: str
+    population: int
+    famous: bool
+    """The one that travellers mean by its name."""
+
+
+class Region(NamedTuple):
+    names: Named
+    country: str
+    admin1: str
+    suggested: tuple[str, ...]
+
+    def holds(self, town: Town) -> bool:
+        return town.city.country == self.country and self.admin1 in ("", town.admin1)
+
+
+class Atlas(Protocol):
+    """Every `key` is a `name_key`."""
+
+    def towns(self, key: str) -> list[Town]:
+        """The famous first, then by population."""
+
+    def region(self, key: str) -> Region | None: ...
+
+    def guide(self, city: City) -> Guide | None: ...
+
+    def guides(self) -> list[Guide]: ...

@@ -1,0 +1,172 @@
+"""Reads one message into typed changes to a request."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+
+from tripwright.trip.changes import Change, add, put, remove
+from tripwright.trip.city import City
+from tripwright.trip.notes import Note, assumption, warning
+from tripwright.trip.questions import Question
+from tripwright.trip.reading.amounts import read_amounts, settle_amounts
+from tripwright.trip.reading.atlas import Atlas
+from tripwright.trip.reading.cities import read_cities
+from tripwright.trip.reading.dates import read_dates, settle_dates
+from tripwright.trip.reading.length import read_lengths, settle_length
+from tripwright.trip.reading.party import read_party, settle_party
+from tripwright.trip.reading.resolver import resolve, unread
+from tripwright.trip.reading.route import Route, by_landmark, city_of, pick, rivals, settle_route, where_to, which_city
+from tripwright.trip.reading.text import Claim, Text
+from tripwright.trip.reading.wishes import pinned_day, read_asked, read_places, read_wishes
+from tripwright.trip.request import MOST_TRAVELLERS, Pin, Request
+
+_INGREDIENTS = ("spicy", "pork", "beef", "lamb", "seafood")
+_MOST_UNREAD = 6
+
+
+@dataclass
+class Reading:
+    changes: list[Change] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+    @property
+    def fields(self) -> set[str]:
+        return {change.field for change in self.changes} - {"language"}
+
+
+def read(message: str, today: date, atlas: Atlas, known: Request | None, asked: Question | None = None) -> Reading:
+    """`known` is the thread's request so far, and `asked` the question that this message may answer."""
+    text, reading = Text(message), Reading()
+    facts = [*read_dates(text), *read_lengths(text), *read_party(text), *read_amounts(text), *read_wishes(text)]
+    if asked and (bare := _bare_answer(text, asked)):
+        return Reading([bare])
+    # "Paris in 3 days" is a length, unless another one is given.
+    if sum(claim.kind == "length" for claim in facts) < 2:
+        facts = [claim for claim in facts if not (claim.kind == "date" and "loose" in claim.value.parts)]
+
+    located = resolve([*facts, *read_cities(text, atlas)], text)
+    current = known.destinations[0] if known and known.destinations else None
+    route = settle_route(located, text, atlas, current)
+    chosen = pick(asked.options, located, text, atlas) if asked and asked.options else None
+    cities = [chosen] if chosen else _destinations(route, located, text, atlas, current, reading)
+    if cities:
+        reading.changes.append(put("destinations", cities))
+    if route.origin:
+        reading.changes.append(put("origin", city_of(route.origin)))
+
+    # Only now is it known whose places to look for.
+    city = cities[0] if cities else current
+    guide = atlas.guide(city) if city else None
+    towns = [*route.used, *(claim for claim in located if claim.kind == "region")]
+    named = [*read_places(text, guide.directory)] if guide else []
+    wanted = (
+        read_asked(text, guide.directory if guide else None, resolve([*towns, *named, *facts], text)) if city else ()
+    )
+    claims = resolve([*route.used, *named, *wanted, *facts, *towns], text)
+
+    def of(kind: str) -> list[Claim]:
+        found = [claim for claim in claims if claim.kind == kind]
+        return [claim for claim in found if claim.labelled] or found
+
+    _when(
+        reading,
+        [c for c in claims if c.kind == "date"],
+        of("length"),
+        route,
+        text,
+        today,
+        known.start_date if known else None,
+    )
+    travellers, company = settle_party(of("party"))
+    money, unused = settle_amounts([c for c in claims if c.kind == "money"], text, city.currency if city else None)
+    reading.changes += [
+        put(name, value) for name, value in {"travellers": travellers, **money}.items() if value is not None
+    ]
+    reading.changes += [add("company", need) for need in sorted(company)]
+    reading.changes += [change for claim in claims for change in _wish(claim, text)]
+    # A bare answer, such as "Chengdu", does not change the language of the conversation.
+    if text.language and not (
+        known and len(text.folded.split()) < 3 and len(claims) < 2 and (asked or text.language == "en")
+    ):
+        reading.changes.append(put("language", text.language))
+    if not chosen and (missed := unread([claim for claim in claims if claim not in unused], text)):
+        reading.notes.append(warning("unread", clauses=[clause[:80] for clause in missed[:_MOST_UNREAD]]))
+    return reading
+
+
+def _bare_answer(text: Text, asked: Question) -> Change | None:
+    if asked.field in ("days", "travellers") and text.folded.isascii() and text.folded.isdigit():
+        return put(asked.field, int(text.folded[:9]))
+    return None
+
+
+def _destinations(
+    route: Route, located: list[Claim], text: Text, atlas: Atlas, current: City | None, reading: Reading
+) -> list[City]:
+    sure = route.destinations and route.destinations[0].value.strength >= 4
+    if not sure and not current and (city := by_landmark(text, atlas)):
+        return [city]
+    if route.destinations and (options := rivals(route.destinations[0].value.towns)):
+        reading.questions.append(which_city(options))
+        return []
+    guide = atlas.guide(current) if current else None
+    if not route.destinations and (question := where_to(located, text, atlas)):
+        name = str(question.note.facts.get("name", ""))
+        is_trip = not current or any(claim.kind in ("length", "date") for claim in located)
+        if is_trip and not (guide and name and guide.directory.find(name)):
+            reading.questions.append(question)
+    return route.cities
+
+
+def _when(
+    reading: Reading,
+    dates: list[Claim],
+    lengths: list[Claim],
+    route: Route,
+    text: Text,
+    today: date,
+    known_start: date | None,
+) -> None:
+    start, end, weekend, labelled, note, question = settle_dates(dates, text, today)
+    days, by_city = settle_length(lengths, route.destinations, text)
+    if end and not start:
+        start = end - timedelta(min(days, 366) - 1) if days else known_start or today + timedelta(1)
+    if start and end and not (lengths and lengths[0].labelled and not labelled):
+        spanned = (end - start).days + 1
+        if days and days != spanned:
+            reading.notes.append(assumption("dates_win", said=days, days=spanned))
+        days, by_city = spanned, by_city if days == spanned else ()
+    elif weekend and days is None:
+        days = 1 if start and start.weekday() == 6 else 2
+    if start:
+        reading.changes.append(put("start_date", start))
+    if days is not None:
+        reading.changes += [put("days", days), put("days_by_city", by_city)]
+    reading.notes += filter(None, [note])
+    reading.questions += filter(None, [question])
+
+
+def _wish(claim: Claim, text: Text) -> Iterator[Change]:
+    value, no = claim.value, claim.negated
+    match claim.kind:
+        case "place" if not no and text.before("places.stay_before", claim.start):
+            yield put("stay_near", value)
+        case "place":
+            yield from (add("skip" if no else "must_see", value), remove("must_see" if no else "skip", value))
+            if not no and (day := pinned_day(claim, text)):
+                yield add("pins", Pin(place=value, day=day))
+        case "topic" if no and value in _INGREDIENTS:
+            yield add("diet", f"no_{value}")
+        case "topic":
+            yield from (add("avoid" if no else "interests", value), remove("interests" if no else "avoid", value))
+        case "transport" if no:
+            yield put("transport", [mode for mode in ("transit", "taxi") if mode != value])
+        case "diet" if no:
+            yield remove("diet", value)
+        case "transport" | "diet" | "company":
+            yield add(claim.kind, value)
+        case "pace" | "style" if not no:
+            yield put(claim.kind, value)
+        case "rooms" if value and value <= MOST_TRAVELLERS:
+            yield put("rooms", value)

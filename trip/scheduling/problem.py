@@ -1,0 +1,56 @@
+"""Team orienteering with time windows, on plain numbers. Nothing here knows of places or dates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
+
+Matrix = Sequence[Sequence[float]]
+
+NONE = -1
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Visit:
+    """One way to spend time at a site on one tour. A site with a better and a worse hour has two."""
+
+    site: int
+    opens: float
+    closes: float  # the latest start
+    minutes: float
+    prize: float
+    group: int = NONE  # a solution holds at most one visit of a group
+    cost: float = 0
+    effort: float = 0
+    slot: int = NONE  # the meal that this visit provides
+    flavour: int = NONE  # repeating a flavour costs `Problem.repeat_price`
+    filler: bool = False  # there only to fill its slot, never chosen for its prize
+    beside: bool = False  # offered only to a tour that already passes its site
+    required: bool = False  # a tour of required visits alone may pass its effort cap
+
+
+@dataclass(frozen=True, slots=True)
+class Tour:
+    start: int
+    end: int
+    leave: float
+    back: float
+    visits: Sequence[Visit]
+    slots: Sequence[int] = ()  # each must be filled exactly once
+    effort: float = inf
+    idle_from: float = inf  # waiting before this time is no gap: the tour just leaves later
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Maximise prizes less tolls and the prices below, within the windows and the budget."""
+
+    tours: Sequence[Tour]
+    travel: Matrix
+    toll: Matrix
+    fare: Matrix
+    budget: float = inf
+    unfilled_price: float = 1e7  # a slot with no visit
+    empty_price: float = 0  # a tour with fillers alone
+    crowding_price: float = 0  # times effort squared, which evens the tours out
+    gap_price: float = 0  # times a wait squared
+    repeat_price: float = 0

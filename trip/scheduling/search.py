@@ -1,0 +1,177 @@
+"""Ruin and recreate under simulated annealing. Seeded and bounded by iterations, so a result repeats."""
+
+from collections.abc import Collection, Iterable
+from math import inf, log
+from random import Random
+from statistics import mean
+
+from tripwright.trip.scheduling.problem import NONE, Problem, Visit
+from tripwright.trip.scheduling.route import Insertion, Route
+from tripwright.trip.scheduling.solution import Solution
+
+# Temperatures, as shares of a typical prize.
+HOT, COLD = 0.35, 0.03
+LONGEST_STRING = 5
+# Groups tried in one move. It keeps a move's cost flat however many places there are.
+MOST_TRIED = 70
+
+Removed = dict[int, list[Visit]]  # by tour
+
+
+def search(problem: Problem, iterations: int, *, seed: int = 0, start: Solution | None = None) -> Solution:
+    """The best solution found. It may leave slots unfilled: see `Solution.complete`."""
+    moves = Moves(problem, Random(seed))
+    best = current = start or moves.build()
+    best_value = current_value = current.value
+    temperature = HOT * moves.typical_prize
+    cooling = (COLD / HOT) ** (1 / max(iterations, 1))
+    for _ in range(iterations):
+        candidate = moves.neighbour(current)
+        value = candidate.value
+        if candidate.spare >= 0 and value > current_value + temperature * log(1 - moves.random.random()):
+            current, current_value = candidate, value
+            if value > best_value:
+                best, best_value = candidate, value
+        temperature *= cooling
+    return best
+
+
+class Moves:
+    def __init__(self, problem: Problem, random: Random) -> None:
+        self.problem, self.random = problem, random
+        self.options: list[dict[int, list[Visit]]] = [{} for _ in problem.tours]  # by tour and group
+        self.fillers: list[dict[int, list[Visit]]] = [{} for _ in problem.tours]  # by tour and slot
+        self.finest: dict[int, Visit] = {}  # by group
+        for index, tour in enumerate(problem.tours):
+            for visit in sorted(tour.visits, key=lambda visit: -visit.prize):
+                if visit.filler:
+                    self.fillers[index].setdefault(visit.slot, []).append(visit)
+                    continue
+                self.options[index].setdefault(visit.group, []).append(visit)
+                if visit.prize > self.finest.setdefault(visit.group, visit).prize:
+                    self.finest[visit.group] = visit
+        prizes = [abs(visit.prize) for visit in self.finest.values() if not visit.required]
+        self.typical_prize = mean(prizes or [1])
+
+    def build(self) -> Solution:
+        """Required visits, then meals, then the rest by prize."""
+        solution, tours = Solution.empty(self.problem), range(len(self.problem.tours))
+        groups = sorted(self.finest, key=lambda group: -self.finest[group].prize)
+        self._insert(solution, [group for group in groups if self.finest[group].required], tours)
+        self._fill(solution, tours)
+        self._insert(solution, groups, tours)
+        return solution
+
+    def neighbour(self, current: Solution) -> Solution:
+        draw = self.random.random()
+        swap = draw < 0.04 and len(current.routes) > 1
+        removed = self._whole_tours(current, 1 + swap) if draw < 0.1 else self._strings(current)
+        solution = self._without(current, removed)
+        if swap:
+            for source, target in zip(removed, reversed(removed), strict=True):
+                self._insert(solution, [v.group for v in removed[source] if not v.filler], [target], bold=True)
+            self._fill(solution, removed)
+        self._recreate(solution, removed)
+        return solution
+
+    def _whole_tours(self, solution: Solution, count: int) -> Removed:
+        return {tour: solution.routes[tour].visits for tour in self.random.sample(range(len(solution.routes)), count)}
+
+    def _strings(self, solution: Solution) -> Removed:
+        """A run of visits from up to three tours, each run near the same site."""
+        draw, routes = self.random.random, solution.routes
+        removed: Removed = {}
+        near = None
+        for tour in self.random.sample(range(len(routes)), min(len(routes), 1 + int(draw() * 2.4))):
+            visits = routes[tour].visits
+            if not visits:
+                removed[tour] = []
+                continue
+            if near is None or draw() < 0.3:
+                centre = int(draw() * len(visits))
+                near = self.problem.travel[visits[centre].site]
+            else:
+                distances = [near[visit.site] for visit in visits]
+                centre = distances.index(min(distances))
+            length = 1 + int(draw() * min(LONGEST_STRING, len(visits)))
+            first = min(max(0, centre - int(draw() * length)), len(visits) - length)
+            removed[tour] = visits[first : first + length]
+        return removed
+
+    def _without(self, solution: Solution, removed: Removed) -> Solution:
+        routes = list(solution.routes)
+        for index, visits in removed.items():
+            route = routes[index]
+            kept = [visit for visit in route.visits if visit not in visits]
+            passed = {route.tour.start, *(visit.site for visit in kept if not visit.beside)}
+            shorter = Route(self.problem, route.tour, [visit for visit in kept if visit.site in passed])
+            # Without the triangle inequality, dropping a stop can break a route.
+            routes[index] = shorter if shorter.feasible else Route(self.problem, route.tour, [])
+        return Solution(self.problem, routes)
+
+    def _recreate(self, solution: Solution, removed: Removed) -> None:
+        draw, tours = self.random.random, list(removed)
+        dropped = [visit for visits in removed.values() for visit in visits if not visit.filler]
+        groups = self._order([group for group in self.finest if group not in solution.taken], dropped)
+        # Meals go in after a few sights: first, they would tie the day to town; last, they would find no room.
+        early = int(draw() * 4)
+        self._insert(solution, groups[:early], tours, bold=draw() < 0.5)
+        self._fill(solution, tours)
+        self._insert(solution, groups[early:MOST_TRIED], tours)
+        others = [tour for tour in range(len(solution.routes)) if tour not in removed]
+        self._insert(solution, [visit.group for visit in dropped], self.random.sample(others, min(len(others), 3)))
+
+    def _order(self, groups: list[int], dropped: list[Visit]) -> list[int]:
+        draw, finest = self.random.random, self.finest
+        choice = draw()
+        if choice < 0.4 and dropped:
+            near = self.problem.travel[self.random.choice(dropped).site]
+            keys = {g: finest[g].prize / (finest[g].minutes + 2 * near[finest[g].site] + 1) for g in groups}
+        elif choice < 0.55:
+            keys = {g: finest[g].prize / (finest[g].minutes + 1) for g in groups}
+        else:
+            keys = {g: finest[g].prize for g in groups}
+        floor = 0.6 * draw()
+        return sorted(groups, key=lambda group: -keys[group] * (floor + draw()))
+
+    def _insert(self, solution: Solution, groups: Iterable[int], tours: Collection[int], *, bold: bool = False) -> None:
+        """Give each group its best place. A bold insertion may lose, to open up a far part of the map."""
+        routes, taken, options = solution.routes, solution.taken, self.options
+        for group in groups:
+            if group in taken:
+                continue
+            best: Insertion | None = None
+            chosen = NONE
+            spare = self.problem.budget - solution.cost
+            for tour in tours:
+                visits = options[tour].get(group)
+                if (
+                    visits
+                    and (found := routes[tour].best_insertion(visits, spare))
+                    and (not best or found[0] > best[0])
+                ):
+                    best, chosen = found, tour
+            if best and (bold or best[1] > 0):
+                solution.insert(chosen, best[2], best[3])
+
+    def _fill(self, solution: Solution, tours: Iterable[int]) -> None:
+        for tour in tours:
+            for slot in self.problem.tours[tour].slots:
+                if slot not in solution.routes[tour].filled and (found := self._best_filler(solution, tour, slot)):
+                    solution.insert(tour, found[2], found[3])
+
+    def _best_filler(self, solution: Solution, tour: int, slot: int) -> Insertion | None:
+        route, draw, spare = solution.routes[tour], self.random.random, solution.spare
+        best, top = None, -inf
+        for visit in self.fillers[tour].get(slot, ()):
+            if visit.prize <= top:  # they are sorted by prize, and a detour only lowers it
+                break
+            if visit.site not in route.sites if visit.beside else visit.group in solution.taken:
+                continue
+            if best and draw() < 0.15:
+                continue
+            if found := route.best_insertion((visit,), spare):
+                score = found[0] - self.problem.repeat_price * solution.flavours.get(visit.flavour, 0)
+                if score > top:
+                    best, top = found, score
+        return best

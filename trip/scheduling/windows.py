@@ -1,0 +1,83 @@
+"""When a sight can be started on a date, and how good each stretch is."""
+
+from collections.abc import Iterator
+from datetime import date
+from itertools import pairwise
+from math import ceil
+
+from tripwright.trip.hours import Span, daylight, entry_spans, open_spans
+from tripwright.trip.pace import rhythm
+from tripwright.trip.place import Place
+from tripwright.trip.scheduling.brief import Brief
+from tripwright.trip.tastes import topics
+from tripwright.trip.weather import HOT_SPAN
+
+GRID = 5  # every time in a plan is a multiple of this
+# Where hours are unknown, the middle of the day is the safest guess.
+CAUTIOUS_HOURS = ((10 * 60, 17 * 60),)
+MORNING_ENDS, EVENING_STARTS = 9 * 60 + 30, 17 * 60
+LIT_AT_NIGHT = frozenset({"street", "shopping", "market", "viewpoint", "show", "cruise", "nightlife"})
+
+Rule = tuple[float, float, float]  # for starts from this minute to that, the prize is multiplied by this
+
+
+def on_grid(minutes: float) -> int:
+    return ceil(minutes / GRID) * GRID
+
+
+def sight_windows(
+    place: Place, day: date, minutes: int, travel: float, brief: Brief
+) -> Iterator[tuple[int, int, float]]:
+    """The first start, the last start and the share of the prize. `travel` is from the day's start."""
+    spans = open_spans(place, day, brief.guide.city)
+    if spans is None:
+        spans = ((18 * 60, 23 * 60),) if place.best_time in ("evening", "night") else CAUTIOUS_HOURS
+    entries = entry_spans(place, spans, minutes)
+    if not entries:
+        return
+    rules = [*_time_rules(place, day, minutes, travel, entries, brief), *_weather_rules(place, day, minutes, brief)]
+    # A must-see may take a poor hour; others are better left out.
+    least = 0.1 if place.id in brief.shortlist.wanted else 0
+    for first, last in entries:
+        first, last = on_grid(first), last // GRID * GRID
+        cuts = {first, last + GRID} | {on_grid(edge) for rule in rules for edge in rule[:2] if first < edge <= last}
+        for start, end in pairwise(sorted(cuts)):
+            share = 1.0
+            for since, until, factor in rules:
+                share *= max(factor, least) if since <= start < until else 1
+            if share and start < end:
+                yield start, end - GRID, share
+
+
+def _time_rules(
+    place: Place, day: date, minutes: int, travel: float, entries: list[Span], brief: Brief
+) -> Iterator[Rule]:
+    pace, (_, sunset) = rhythm(brief.request), daylight(day, brief.guide.city)
+    if place.best_time == "morning":
+        earliest = max(pace.first_sight - 60, pace.leave - 30 + travel)
+        yield 0, earliest, 0
+        yield max(MORNING_ENDS, entries[0][0] + 60, min(earliest + 30, 11 * 60)) + GRID, 1440, 0
+    else:
+        yield 0, max(pace.first_sight, pace.leave + travel), 0
+    yield pace.last_sight - minutes + GRID, 1440, 0
+    if place.best_time == "night":
+        yield 0, sunset, 0
+    elif place.best_time == "evening":
+        yield 0, EVENING_STARTS, 0.6
+    elif LIT_AT_NIGHT.isdisjoint(topics(place)):
+        if place.indoor:
+            yield 18 * 60, 1440, 0.85
+        else:
+            yield sunset + 30 - minutes, 1440, 0
+
+
+def _weather_rules(place: Place, day: date, minutes: int, brief: Brief) -> Iterator[Rule]:
+    if place.indoor:
+        return
+    weather = brief.weather_on(day)
+    exposure = 1 if place.indoor is False else 0.4
+    grace = min(30, minutes // 3)
+    for since, until in weather.wet_spans:
+        yield since - minutes + grace, until - grace, 1 - exposure * (0.8 if weather.severe else 0.6)
+    if weather.hot:
+        yield HOT_SPAN[0] - minutes / 2, HOT_SPAN[1] - minutes / 2, 1 - exposure * 0.4

@@ -1,0 +1,132 @@
+"""Brings a thread's request up to date with a message, fills its gaps, and finds what must be asked."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+from tripwright.trip.changes import Change, apply
+from tripwright.trip.messages import check_message
+from tripwright.trip.names import Frozen
+from tripwright.trip.notes import Note, assumption, warning
+from tripwright.trip.questions import Question, ask
+from tripwright.trip.reading.atlas import Atlas
+from tripwright.trip.reading.message import Reading, read
+from tripwright.trip.request import MOST_DAYS, MOST_TRAVELLERS, MOST_YEARS_AHEAD, Budget, Request
+
+USUAL_DAYS = 3
+_UNSTATED = ("start_date", "days", "travellers")
+
+
+class Understanding(Frozen):
+    request: Request = Request(assumed=_UNSTATED)
+    questions: tuple[Question, ...] = ()
+    """The first is the one to ask now."""
+    notes: tuple[Note, ...] = ()
+    said: tuple[str, ...] = ()
+    """The messages that came before a destination, whose places could not be known yet."""
+    understood: bool = True
+    """False where the last message changed nothing."""
+
+
+def understand(message: str, before: Understanding | None, today: date, atlas: Atlas) -> Understanding:
+    message = check_message(message)
+    known = before or Understanding()
+    asked = known.questions[0] if known.questions else None
+    reading = read(message, today, atlas, known.request if before else None, asked)
+    if before and _starts_afresh(reading, known.request, asked):
+        known, asked = Understanding(), None
+        reading = read(message, today, atlas, None)
+    request = apply(known.request, reading.changes)
+    # A date that is not given again is assumed; any other question stays until it is answered.
+    still_open = [
+        question
+        for question in known.questions
+        if question.field not in reading.fields | {new.field for new in reading.questions}
+        and not (question is asked and question.field == "start_date")
+    ]
+    if asked and asked.field == "start_date" and "start_date" not in reading.fields:
+        request = request.model_copy(update={"start_date": None})
+    if any(question.field == "destinations" for question in reading.questions):
+        request = request.model_copy(update={"destinations": ()})
+    notes = [*(known.notes if asked else ()), *reading.notes]
+    said = (*known.said, message)[-3:]
+    if request.destinations and known.said:
+        request, notes = _with_places(request, known.said, today, atlas), [n for n in notes if n.key != "unread"]
+        notes += [
+            note for text in said for note in read(text, today, atlas, request, asked).notes if note.key == "unread"
+        ]
+    return settle(request, today, [*reading.questions, *still_open], notes).model_copy(
+        update={
+            "said": () if request.destinations else said,
+            "understood": bool(reading.fields or reading.questions or asked),
+        }
+    )
+
+
+def _with_places(request: Request, earlier: tuple[str, ...], today: date, atlas: Atlas) -> Request:
+    changes: list[Change] = [change for text in earlier for change in read(text, today, atlas, request).changes]
+    return apply(request, [change for change in changes if change.field in ("must_see", "skip", "pins", "stay_near")])
+
+
+def _starts_afresh(reading: Reading, known: Request, asked: Question | None) -> bool:
+    """A destination with a length or a date is a request of its own, unless it only fills the last one's gaps."""
+    given = reading.fields & {"start_date", "days"}
+    if "destinations" not in reading.fields | {question.field for question in reading.questions} or not given:
+        return False
+    if asked and asked.field == "destinations":
+        return bool(given - set(known.assumed))
+    new = next((change.value for change in reading.changes if change.field == "destinations"), None)
+    return not asked or new != known.model_dump(mode="json")["destinations"] or len(given) > 1
+
+
+def settle(request: Request, today: date, questions: list[Question], notes: list[Note]) -> Understanding:
+    """Assumes what may be assumed, and asks for the rest."""
+    assumed = {*request.assumed, *(name for name in ("start_date", "days") if getattr(request, name) is None)}
+    filled: dict[str, object] = {"assumed": tuple(name for name in _UNSTATED if name in assumed)}
+    if "start_date" in assumed and (not request.start_date or request.start_date < today):
+        unsure = any(question.field == "start_date" for question in questions)
+        filled["start_date"] = None if unsure else today + timedelta(1)
+    if request.days is None:
+        filled["days"] = USUAL_DAYS * max(1, len(request.destinations))
+    request = request.model_copy(update=filled)
+    request = request.model_copy(update={"budget": _budget(request)})
+    fields = {question.field for question in questions}
+    questions = [*questions, *(question for question in _gaps(request, today) if question.field not in fields)]
+    return Understanding(request=request, questions=tuple(questions), notes=tuple(notes))
+
+
+def _budget(request: Request) -> Budget | None:
+    if not (allowance := request.allowance):
+        return request.budget
+    local = request.destinations[0].currency if request.destinations else None
+    currency = allowance.currency or ("CNY" if request.language == "zh" else local)
+    times = (request.travellers if allowance.per_person else 1) * ((request.days or 1) if allowance.per_day else 1)
+    return Budget(amount=round(allowance.amount * max(times, 0), 2), currency=currency) if currency else None
+
+
+def _gaps(request: Request, today: date) -> Iterator[Question]:
+    if not 1 <= (request.days or 0) <= MOST_DAYS:
+        yield ask("days", "days_limit", days=request.days, most=MOST_DAYS)
+    if not 1 <= request.travellers <= MOST_TRAVELLERS:
+        yield ask("travellers", "travellers_limit", travellers=request.travellers, most=MOST_TRAVELLERS)
+    if not request.destinations:
+        yield ask("destinations", "where")
+    if request.start_date and request.start_date < today:
+        yield ask("start_date", "date_past", date=request.start_date, today=today)
+    elif request.start_date and request.start_date.year > today.year + MOST_YEARS_AHEAD:
+        yield ask("start_date", "date_far", date=request.start_date, most=MOST_YEARS_AHEAD)
+
+
+def request_notes(request: Request) -> Iterator[Note]:
+    """What was assumed, and what was read but is not planned."""
+    if "start_date" in request.assumed:
+        yield assumption("no_date", date=request.start_date)
+    if "days" in request.assumed:
+        yield assumption("no_length", days=request.days)
+    if "travellers" in request.assumed:
+        yield assumption("no_party")
+    if not request.budget:
+        yield assumption("no_budget")
+    if request.origin:
+        yield warning("origin_unplanned", origin=request.origin, city=request.destinations[0])
+    if further := request.destinations[1:]:
+        yield warning("cities_unplanned", cities=further, city=request.destinations[0], days=len(request.dates))

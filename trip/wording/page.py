@@ -1,0 +1,134 @@
+"""An itinerary laid out in plain text, part by part. Markdown and the terminal each set this in their own way."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tripwright.trip.itinerary import Day, Item, Itinerary
+from tripwright.trip.names import name_key
+from tripwright.trip.remarks import weather_advice
+from tripwright.trip.request import Request
+from tripwright.trip.weather import Weather
+from tripwright.trip.wording.phrases import Voice
+
+_SPENT_ON = {"sight": "tickets", "stay": "beds", "breakfast": "meals", "lunch": "meals", "dinner": "meals"}
+
+
+class Row(NamedTuple):
+    kind: str  # an item's kind, or "leg"
+    time: str
+    title: str
+    cost: str
+    detail: str = ""
+
+
+class DayPage(NamedTuple):
+    title: str
+    weather: str
+    rows: list[Row]
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    summary: str
+    warnings: Sequence[str]
+    days: list[DayPage]
+    costs_title: str
+    costs: list[tuple[str, str]]
+    costs_note: str
+    sections: list[tuple[str, Sequence[str]]]
+
+
+def lay_out(
+    request: Request, itinerary: Itinerary, warnings: Sequence[str], assumptions: Sequence[str], bookings: Sequence[str]
+) -> Page:
+    say, days = Voice(request.language), itinerary.days
+    total, limit = (itinerary.total, itinerary.currency), (itinerary.limit, itinerary.currency)
+    summary = [
+        say("dates" if len(days) > 1 else "one_date", first=days[0].date, last=days[-1].date),
+        say("party", count=request.travellers),
+        say("total" if itinerary.limit is None else "total_of", total=total, limit=limit),
+    ]
+    sections = [
+        (say("book_title"), bookings),
+        (say("assumptions_title"), assumptions),
+        (say("sources_title"), [*_sources(itinerary, say)]),
+    ]
+    return Page(
+        title=say("title", city=request.destinations[0], days=len(days)),
+        summary=" · ".join(summary),
+        warnings=warnings,
+        days=[_day(day, number, itinerary, say) for number, day in enumerate(days, 1)],
+        costs_title=say("costs_title"),
+        costs=list(_costs(itinerary, say)),
+        costs_note=say("costs_note"),
+        sections=[(title, lines) for title, lines in sections if lines],
+    )
+
+
+def _day(day: Day, number: int, itinerary: Itinerary, say: Voice) -> DayPage:
+    areas = dict.fromkeys((place.area or place).label(say.language) for _, place in day.sights)
+    title = " · ".join(filter(None, [say("day", number=number, date=day.date), " → ".join(areas)]))
+    advice = [say.note(note) for note in weather_advice(day, itinerary)]
+    rows: list[Row] = []
+    for item in day.items:
+        if leg := item.leg:
+            first = not any(row.kind == "leg" for row in rows)
+            way = say("leg_from" if first else "leg", mode=leg.mode, minutes=leg.minutes, km=leg.km, start=day.base)
+            rows.append(Row("leg", "", way, say.money(leg.cost, itinerary.currency) if leg.cost else ""))
+        rows.append(_row(item, itinerary.currency, say))
+    return DayPage(title, say.word("joints", "sentence").join([describe(day.weather, say), *advice]), rows)
+
+
+def describe(weather: Weather, say: Voice) -> str:
+    facts = []
+    if weather.sky:
+        facts.append(say.word("skies", weather.sky))
+    if weather.low is not None and weather.high is not None:
+        facts.append(say("degrees", low=round(weather.low), high=round(weather.high)))
+    if weather.rain_chance:
+        facts.append(say("rain_chance", chance=weather.rain_chance))
+    if weather.month_rain_mm is not None:
+        facts.append(say("month_rain", mm=round(weather.month_rain_mm)))
+    return say(f"weather_{weather.basis}", facts=say.word("joints", "clause").join(facts))
+
+
+def _row(item: Item, currency: str, say: Voice) -> Row:
+    title, place = item.label(say.language), item.place
+    if place and place.kind != "stay" and name_key(place.name) not in name_key(title):
+        title = say("with_local_name", name=title, local=place.name)
+    if item.kind in ("breakfast", "lunch", "dinner", "stay"):
+        title = say(item.kind, name=title, rooms=item.rooms or 0)
+    if item.cost is None:
+        cost = say("cost_unknown")
+    elif item.cost:
+        cost = say.money(item.cost, currency) if place else say("about", cost=(item.cost, currency))
+    else:
+        cost = say("cost_free") if item.kind == "sight" else ""
+    detail = say("try_dish", dish=item.dish) if item.dish else ""
+    if place and item.kind != "stay":
+        detail = (place.note_zh if say.language == "zh" else place.note_en) or ""
+    time = f"{item.start:%H:%M}" + (f"–{item.end:%H:%M}" if item.kind != "stay" and item.minutes else "")
+    return Row(item.kind, time, title, cost, detail)
+
+
+def _costs(itinerary: Itinerary, say: Voice) -> Iterator[tuple[str, str]]:
+    spent = dict.fromkeys(("beds", "meals", "tickets", "fares"), 0.0)
+    for item in itinerary.items:
+        spent[_SPENT_ON.get(item.kind, "fares")] += item.cost or 0
+        spent["fares"] += item.leg.cost if item.leg else 0
+    sums = {part: amount for part, amount in spent.items() if amount}
+    sums["total"] = itinerary.total
+    if itinerary.limit is not None:
+        sums["left"] = itinerary.limit - itinerary.total
+    for part, amount in sums.items():
+        yield say.word("costs", part), say.money(max(0, amount), itinerary.currency)
+
+
+def _sources(itinerary: Itinerary, say: Voice) -> Iterator[str]:
+    sources = dict.fromkeys(item.place.source for item in itinerary.items if item.place and item.place.source)
+    yield say("source_places", sources=list(sources))
+    yield say("source_legs")
+    if forecasts := dict.fromkeys(d.weather.source for d in itinerary.days if d.weather.source not in (None, *sources)):
+        yield say("source_weather", sources=list(forecasts))
