@@ -17,6 +17,7 @@ from typing import NamedTuple
 from tripwright.trip.scheduling.problem import Problem, Tour, Visit
 from tripwright.trip.scheduling.search import search
 
+ITERATIONS = 3000  # about a second
 SCALE = 10  # times are whole tenths, so that no rounding decides what is feasible
 TOLL = 0.005  # of two routes with the same profit, prefer the shorter
 
@@ -93,7 +94,7 @@ def pyvrp(rows: list[Row], tours: int, seconds: float, seed: int) -> list[list[i
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--iterations", type=int, default=2500)
+    parser.add_argument("--iterations", type=int, default=ITERATIONS)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--alone", action="store_true", help="leave PyVRP out")
     args = parser.parse_args()

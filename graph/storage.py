@@ -1,5 +1,6 @@
 """Keeps threads in SQLite, in the `home` folder."""
 
+import asyncio
 import sqlite3
 import tempfile
 from collections.abc import AsyncIterator
@@ -14,13 +15,17 @@ from tripwright.trip.errors import SettingsError
 LOCK_WAIT = 30  # seconds, while another process writes
 
 
+def _make_writable(home: Path) -> None:
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=home).close()
+
+
 @asynccontextmanager
 async def open_checkpointer(home: Path) -> AsyncIterator[AsyncSqliteSaver]:
     path = home / "threads.sqlite"
     async with AsyncExitStack() as stack:
         try:
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=home).close()
+            await asyncio.to_thread(_make_writable, home)
             saver = AsyncSqliteSaver(await stack.enter_async_context(aiosqlite.connect(path, timeout=LOCK_WAIT)))
             await saver.setup()
         except OSError as error:

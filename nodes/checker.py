@@ -38,7 +38,8 @@ async def run(task: Task, services: Services, tracer: Tracer) -> Verdict:
 
 def _judge(task: Task, tracer: Tracer) -> Verdict:
     itinerary, shortlist, last = task.draft.itinerary, task.findings.shortlist, task.last
-    assert itinerary and shortlist, "the gatekeeper admits the checker only with a draft"
+    assert itinerary, "the gatekeeper admits the checker only with a draft"
+    assert shortlist, "and a draft needs a shortlist"
     violations = tuple(check(itinerary, task.request, shortlist, frozenset(task.draft.left_out)))
     if not violations:
         notes = tuple(remarks(itinerary, task.request, task.today))

@@ -35,7 +35,7 @@ class Expert(Generic[Task]):
 
     def is_done(self, state: State) -> bool:
         entry = state.get("reports", {}).get(self.name)
-        return bool(entry) and entry["input"] == self.fingerprint(self.prepare(state))
+        return entry is not None and entry["input"] == self.fingerprint(self.prepare(state))
 
     async def node(self, state: State, services: Services) -> Json:
         task, tracer = self.prepare(state), Tracer(voice(state))

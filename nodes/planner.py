@@ -41,11 +41,10 @@ def _draft(task: Task, services: Services, tracer: Tracer) -> Draft:
     request, rate = task.request, None
     guide = services.atlas.guide(request.destinations[0])
     assert guide, "the scout found this guide's places"
-    if request.budget and (base := request.budget.currency) != (quote := guide.city.currency):
-        if not (rate := exchange_rate(base, quote)):
-            return Draft(
-                notes=(warning("no_rate", base=base, quote=quote),), summary=tracer.say("did_nothing"), stops=True
-            )
+    quote = guide.city.currency
+    base = request.budget.currency if request.budget else quote
+    if base != quote and not (rate := exchange_rate(base, quote)):
+        return Draft(notes=(warning("no_rate", base=base, quote=quote),), summary=tracer.say("did_nothing"), stops=True)
     weather = {day.date: day for day in task.weather}
     itinerary, notes, left_out = plan(
         Brief(request, guide, task.shortlist, weather, rate, task.late_start, frozenset(task.barred))

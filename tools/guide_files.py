@@ -15,7 +15,7 @@ from tripwright.tools.sheets import Sheet
 from tripwright.tools.text_files import read_text
 from tripwright.trip.city import City
 from tripwright.trip.errors import GuideError, reason
-from tripwright.trip.guide import Climate, Dish, Fares, Guide, Meals
+from tripwright.trip.guide import Climate, Dish, Fares, Guide, Meals, with_shared_reach
 from tripwright.trip.hours import tidy_hours
 from tripwright.trip.names import Named, name_key
 from tripwright.trip.place import Place
@@ -111,7 +111,7 @@ def _places(path: Path, city: City, source: str) -> tuple[Place, ...]:
         except ValueError as error:
             raise GuideError(f"{path}, line {line}: {error}.") from None
         places.setdefault(place.id, place)
-    return tuple(places.values())
+    return with_shared_reach(list(places.values()))
 
 
 def _cell(column: str, cell: str, sheet: Sheet) -> Any:

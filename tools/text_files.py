@@ -1,6 +1,7 @@
 """Reads text files in the encodings that people's programs really save."""
 
 import codecs
+from itertools import pairwise
 from pathlib import Path
 
 
@@ -19,5 +20,5 @@ def read_text(path: Path) -> str:
 def _legacy(data: bytes) -> str:
     """Chinese comes in runs of high bytes; Western accents stand alone, though they too may decode as GBK."""
     high = sum(byte > 127 for byte in data)
-    paired = sum(a > 127 and b > 127 for a, b in zip(data, data[1:], strict=False))
+    paired = sum(a > 127 and b > 127 for a, b in pairwise(data))
     return data.decode("gb18030" if paired > high / 4 else "cp1252")

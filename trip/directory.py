@@ -11,6 +11,8 @@ from tripwright.trip.place import Place
 
 _ASIDE = re.compile(r"[(（][^)）]*[)）]")
 _SUFFIX = re.compile("(?:{})$".format("|".join(v["places"]["suffix"] for v in VOCABULARIES.values())))
+# 成都博物馆 does not shorten to 博物馆, which means any museum.
+_GENERIC = {name_key(word) for v in VOCABULARIES.values() for words in v["topics"].values() for word in words}
 _ARTICLE = re.compile(r"^the ")
 _KINDS = ("sight", "food", "stay", "station")
 
@@ -33,7 +35,11 @@ class Directory:
         whole = name_key(_ARTICLE.sub("", fold(_ASIDE.sub("", name))))
         for key in dict.fromkeys((whole, self._city.sub("", whole))):
             for short in dict.fromkeys((key, _SUFFIX.sub("", key))):
-                if len(short) >= (2 if HAN.search(short) else 4) and self._city.sub("", short):
+                if (
+                    len(short) >= (2 if HAN.search(short) else 4)
+                    and self._city.sub("", short)
+                    and short not in _GENERIC
+                ):
                     yield short
 
     def written(self, key: str) -> list[Place]:

@@ -1,5 +1,6 @@
 """All that is known of one city."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import time
 from functools import cached_property
@@ -9,9 +10,12 @@ from pydantic import Field
 
 from tripwright.trip.city import City
 from tripwright.trip.directory import Directory
+from tripwright.trip.geo import km
 from tripwright.trip.money import Amount
 from tripwright.trip.names import Frozen, Named
 from tripwright.trip.place import Kind, Place
+
+SAME_TOWN_KM = 3
 
 Monthly = Annotated[tuple[float, ...], Field(min_length=12, max_length=12)]
 
@@ -40,6 +44,17 @@ class Climate(Frozen):
     low: Monthly
     high: Monthly
     rain: Monthly
+
+
+def with_shared_reach(places: Sequence[Place]) -> tuple[Place, ...]:
+    """The restaurant beside a day trip's sight is reached by the same train."""
+    timed = [place for place in places if place.reach_minutes]
+
+    def shared(place: Place) -> Place:
+        near = None if place.reach_minutes else next((far for far in timed if km(far, place) < SAME_TOWN_KM), None)
+        return place.model_copy(update=near.model_dump(include={"reach_minutes", "reach_price"})) if near else place
+
+    return tuple(map(shared, places))
 
 
 @dataclass(frozen=True)

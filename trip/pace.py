@@ -13,16 +13,16 @@ MEALTIMES = {"breakfast": (6 * 60, 10 * 60), "lunch": (10 * 60, 15 * 60), "dinne
 
 class Rhythm(NamedTuple):
     effort: int
-    leave: int  # no earlier, unless for a must-see or a morning sight
+    leave: int  # no earlier, but half an hour for a morning sight or a day trip
     first_sight: int
     last_sight: int  # its end
 
 
 _RHYTHMS = {
-    "relaxed": Rhythm(340, 8 * 60 + 30, 9 * 60 + 30, 20 * 60 + 45),
-    "gentle": Rhythm(410, 8 * 60, 9 * 60, 21 * 60),
-    "normal": Rhythm(500, 7 * 60 + 45, 9 * 60, 21 * 60 + 45),
-    "packed": Rhythm(660, 7 * 60 + 15, 8 * 60, 22 * 60 + 30),
+    "relaxed": Rhythm(370, 8 * 60 + 30, 9 * 60 + 30, 20 * 60 + 45),
+    "gentle": Rhythm(450, 8 * 60, 9 * 60, 21 * 60),
+    "normal": Rhythm(540, 7 * 60 + 45, 9 * 60, 21 * 60 + 45),
+    "packed": Rhythm(700, 7 * 60 + 15, 8 * 60, 22 * 60 + 30),
 }
 
 
@@ -32,4 +32,4 @@ def rhythm(request: Request) -> Rhythm:
 
 def effort(place: Place, request: Request) -> int:
     """Each stop tires a little beyond its minutes, and so does a long ride. Any one sight fits a day."""
-    return min(place.usual_minutes + 20 + (place.reach_minutes or 0) // 2, rhythm(request).effort)
+    return min(place.usual_minutes + 30 + (place.reach_minutes or 0), rhythm(request).effort)

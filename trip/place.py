@@ -23,21 +23,21 @@ class Place(Named):
     aliases: tuple[str, ...] = ()
     category: str | None = None
     tags: tuple[str, ...] = ()
-    rank: int | None = Field(None, ge=1)
+    rank: int | None = Field(default=None, ge=1)
     hours: str | None = None
     last_entry: time | int | None = None
     """A time, or minutes before closing."""
     price: Amount | None = None
-    minutes: int | None = Field(None, ge=1, le=1440)
+    minutes: int | None = Field(default=None, ge=1, le=1440)
     indoor: bool | None = None
     best_time: Literal["morning", "evening", "night"] | None = None
-    booking: int | None = Field(None, ge=0, le=366)
+    booking: int | None = Field(default=None, ge=0, le=366)
     group: str | None = None
     area: Named | None = None
-    reach_minutes: int | None = Field(None, ge=1, le=1440)
+    reach_minutes: int | None = Field(default=None, ge=1, le=1440)
     reach_price: Amount | None = None
     meals: tuple[Literal["breakfast", "lunch", "dinner"], ...] = ()
-    beds: int | None = Field(None, ge=1)
+    beds: int | None = Field(default=None, ge=1)
     note_en: str | None = None
     note_zh: str | None = None
 

@@ -71,7 +71,7 @@ class Request(Frozen):
     pins: tuple[Pin, ...] = ()
     diet: tuple[Diet, ...] = ()
     stay_near: str | None = None
-    rooms: int | None = Field(None, ge=1, le=MOST_TRAVELLERS)
+    rooms: int | None = Field(default=None, ge=1, le=MOST_TRAVELLERS)
     night_price: Amount | None = None
     """The most for a room, in the budget's currency or else the destination's."""
     meal_price: Amount | None = None

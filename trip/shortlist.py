@@ -18,7 +18,7 @@ class Shortlist(Frozen):
     sights: dict[str, float]
     """Each with its appeal, the best first."""
     food: tuple[str, ...]
-    wanted: dict[str, int | None] = {}
+    wanted: dict[str, int | None]
     """Asked for by name, each with the day that it is pinned to."""
     skipped: tuple[str, ...] = ()
     stay_near: str | None = None

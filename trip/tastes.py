@@ -68,5 +68,5 @@ def appeal(place: Place, standing: int, request: Request) -> float:
     elif "niche" in about:
         worth *= 0.3
     if "strenuous" in about and request.company:
-        worth *= 0.5
+        worth *= 0.75
     return float(worth * (place.usual_minutes / 120) ** 0.5)

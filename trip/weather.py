@@ -1,6 +1,6 @@
 """A day's weather, and what it means for being outdoors."""
 
-from datetime import date
+import datetime
 from typing import Literal
 
 from tripwright.trip.guide import Climate
@@ -15,7 +15,7 @@ DAYTIME = range(7, 22)
 
 
 class Weather(Frozen):
-    date: date
+    date: datetime.date
     basis: Literal["forecast", "climate", "user", "unknown"]
     source: str | None = None
     sky: Sky | None = None
@@ -29,7 +29,7 @@ class Weather(Frozen):
     month_rain_mm: float | None = None
 
     @classmethod
-    def usual(cls, day: date, climate: Climate, source: str) -> "Weather":
+    def usual(cls, day: datetime.date, climate: Climate, source: str) -> "Weather":
         month = day.month - 1
         return cls(
             date=day,

@@ -40,6 +40,11 @@ class Town:
     spellings: set[str] = field(default_factory=set)
     famous_as: set[str] = field(default_factory=set)
 
+    @property
+    def line(self) -> str:
+        position = f"{self.lat:.3f}\t{self.lon:.3f}\t{self.country}\t{self.admin1}\t{self.timezone}"
+        return f"{self.name_en}\t{self.name_zh}\t{position}\t{self.population // 1000}"
+
 
 def table(name: str) -> list[dict[str, str]]:
     return list(csv.DictReader((HERE / name).read_text("utf-8").splitlines()))
@@ -121,10 +126,7 @@ def main() -> None:
 
     parts = [
         sorted(f"{key}\t{rows(key)}" for key in index if len(key) > 1),
-        [
-            f"{t.name_en}\t{t.name_zh}\t{t.lat:.3f}\t{t.lon:.3f}\t{t.country}\t{t.admin1}\t{t.timezone}\t{t.population // 1000}"
-            for t in towns
-        ],
+        [town.line for town in towns],
         [
             "\t".join(
                 [

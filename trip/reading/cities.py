@@ -55,22 +55,16 @@ def _reads_as_name(text: Text, start: int, end: int, key: str, famous: bool) -> 
     if HAN.match(key):
         return True
     written = text.shown[start:end]
-    cued, bounded = text.before("cities.cue_before", start), text.after("cities.bounded", end)
+    capital = written[0].isupper() and not text.shown.isupper()
+    opens = not text.shown[:start].strip() or text.shown[:start].rstrip()[-1] in ".!?"
+    placed = bool(text.after("cities.bounded", end) and (opens or text.before("cities.cue_before", start)))
     if len(key) <= 2:
-        return (famous and written.isupper() and not text.shown.isupper()) or bool(
-            famous and key != "us" and cued and bounded
-        )
+        return famous and ((capital and written.isupper()) or (placed and key != "us"))
     if text.lexicon.is_all("cities.everyday", key):
-        opens = start == text.clause_at(start)[0] == 0
-        return bool(
-            bounded
-            and (cued or opens)
-            and (written[0].isupper() or famous)
-            and (famous or (cued and not text.shown.isupper()))
-        )
+        return (placed or (capital and not opens)) if famous else (placed and capital and not opens)
     if " " in written and len(key) < 6 and not written.istitle():  # "go a" is not Goa
         return False
-    return famous or written[0].isupper() or bool(bounded and len(key) > 4 and (cued or start == 0))
+    return famous or capital or (placed and len(key) > 4)
 
 
 def _narrow(

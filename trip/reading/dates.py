@@ -75,9 +75,11 @@ def settle_dates(claims: list[Claim], text: Text, today: date) -> Dates:
 def _is_end(claim: Claim, earlier: list[Claim], text: Text) -> bool:
     if any(text.joins("dates.range", before, claim) for before in earlier[-2:]):
         return True
-    if text.before("dates.end_before", claim.start):
+    if text.before("dates.end_before", claim.start) or text.after("dates.returns", claim.end):
         return True
-    return bool(earlier and text.after("dates.end_after", claim.end) and not _touches(earlier[-1], claim))
+    # Leaving is the start of a trip, unless a date came before.
+    leaves = text.before("dates.leaves_before", claim.start) or text.after("dates.end_after", claim.end)
+    return bool(earlier and leaves and not _touches(earlier[-1], claim))
 
 
 def _touches(first: Claim, second: Claim) -> bool:

@@ -49,10 +49,14 @@ def _is_negated(claim: Claim, previous: Claim | None, cues: list[tuple[int, bool
     if text.after("polarity.no_after", claim.end):
         return True
     first, last = text.clause_at(claim.start)
-    if previous and previous.kind in ("place", "topic") and text.joins("text.conjunction", previous, claim):
-        # "No museums, temples or shops" is one list; "no museums, parks please" is two wishes.
-        if previous.end >= first or text.lexicon.occurs("polarity.listing", text.folded[first:last]):
-            return previous.negated
+    listed = previous and previous.kind in ("place", "topic") and text.joins("text.conjunction", previous, claim)
+    # "No museums, temples or shops" is one list; "no museums, parks please" is two wishes.
+    if (
+        previous
+        and listed
+        and (previous.end >= first or text.lexicon.occurs("polarity.listing", text.folded[first:last]))
+    ):
+        return previous.negated
     end, says_no = next((cue for cue in reversed(cues) if first <= cue[0] <= claim.start), (0, False))
     crossed = previous is not None and previous.start >= end and previous.kind not in ("city", "region")
     reach = 3 if claim.kind in ("pace", "style", "diet") else 24 if text.language == "en" else 8

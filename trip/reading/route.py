@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tripwright.trip.city import City
+from tripwright.trip.guide import Guide
 from tripwright.trip.names import HAN, name_key
 from tripwright.trip.questions import Question, ask
 from tripwright.trip.reading.atlas import Atlas, Town
@@ -39,11 +40,7 @@ def settle_route(claims: list[Claim], text: Text, atlas: Atlas, current: City | 
         m for m in mentions if roles[m.start] == "open" and not (origin and city_of(m) == city_of(origin))
     ]
     hosts = [guide for city in (*map(city_of, wanted), current) if city and (guide := atlas.guide(city))]
-    # 都江堰 is a city, but beside Chengdu it is a day trip.
-    wanted = [
-        m for m in wanted
-        if not any(g.directory.called(name_key(text.folded[m.start : m.end])) for g in hosts if not g.city.is_same(city_of(m)))
-    ]  # fmt: skip
+    wanted = [mention for mention in wanted if not _is_day_trip(mention, hosts, text)]
     if not wanted and origin and not current and roles[origin.start] == "present":
         wanted, origin = [origin], None
     chosen = _choose(wanted, [claim for claim in claims if claim.kind == "length"], text)
@@ -56,6 +53,12 @@ def settle_route(claims: list[Claim], text: Text, atlas: Atlas, current: City | 
         if m in chosen or m is origin or (not m.value.compound and (roles[m.start] == "past" or city_of(m) in kept))
     ]
     return Route(chosen, origin, [m for m in used if m.value.bounded or not m.value.compound])
+
+
+def _is_day_trip(mention: Claim, hosts: list[Guide], text: Text) -> bool:
+    """都江堰 is a city, but beside Chengdu it is a sight."""
+    key = name_key(text.folded[mention.start : mention.end])
+    return any(host.directory.called(key) for host in hosts if not host.city.is_same(city_of(mention)))
 
 
 def _roles(mentions: list[Claim], text: Text) -> dict[int, str]:
@@ -135,7 +138,7 @@ def pick(options: tuple[City, ...], claims: list[Claim], text: Text, atlas: Atla
         towns = [town for key in option.keys for town in atlas.towns(key) if town.city == option]
         named = option.region and {name_key(label) for label in option.region.labels.values()} & said
         inside = any(region.holds(town) for region in regions for town in towns)
-        if len({*map(lambda city: city.name, options)}) == 1 and (
+        if len({city.name for city in options}) == 1 and (
             named or inside or any(t.admin1.lower() in said for t in towns)
         ):
             return option

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from tripwright.trip.names import HAN, Language, fold
@@ -60,10 +61,7 @@ class Text:
     def phrases(self) -> list[tuple[int, int, str]]:
         """Every run of words that could be a name, with its span and its `name_key`."""
         tokens = list(_TOKEN.finditer(self.folded))
-        joins = [
-            bool(_INSIDE_A_NAME.fullmatch(self.folded, a.end(), b.start()))
-            for a, b in zip(tokens, tokens[1:], strict=False)
-        ]
+        joins = [bool(_INSIDE_A_NAME.fullmatch(self.folded, a.end(), b.start())) for a, b in pairwise(tokens)]
         found = []
         for first, token in enumerate(tokens):
             key = ""

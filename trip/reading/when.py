@@ -84,7 +84,8 @@ class When:
             rule, into = self.lexicon.word("holiday", parts["holiday"]), timedelta((self._number("nth_day") or 1) - 1)
             return self._yearly(lambda year: festival(rule, year) + into, today, since)
         if day is not None and ("lunar" in parts or "new_year" in parts):
-            return self._yearly(lambda year: lunar(year, self._number("lunar") or 1, day), today, since)
+            moon, night = self._number("lunar") or 1, day
+            return self._yearly(lambda year: lunar(year, moon, night), today, since)
         if "season" in parts:
             month, day = map(int, self.lexicon.word("season", parts["season"]).split("-"))
             return self._roughly(month, day, today, since, lasts=45)
@@ -131,10 +132,10 @@ class When:
         shift = self._word("year_shift")
         if shift is not None or (shift := self._word("year_shift", "shift")) is not None:
             return in_year(today.year + shift)
-        for year in (since.year, since.year + 1):
+        for year in range(since.year, since.year + 5):
             try:
                 if (found := in_year(year)) >= since + timedelta("ahead" in self.parts):
                     return found
-            except ValueError:  # 29 February may come next year
+            except ValueError:  # 29 February may be years away
                 continue
         raise ValueError("no such date")

@@ -61,7 +61,7 @@ class DayBuilder:
             start = min(self.now - BREAKFAST_MINUTES, LATEST_BREAKFAST)
             self._unnamed_meal("breakfast", start, start + BREAKFAST_MINUTES, self.guide.meals.breakfast)
         for slot in slots:
-            self._rest_until(slot.start - self._travel(slot.visit.site))
+            self._wait_for(slot)
             self._visit(slot)
 
     def close(self, tomorrow: "DayBuilder | None") -> None:
@@ -99,11 +99,18 @@ class DayBuilder:
         self.site = site
         return leg
 
-    def _rest_until(self, leaving: int) -> None:
-        if self.items and leaving - self.now >= SHORTEST_BREAK:
-            at_base = self.here is self.frame.start
-            names = named("rest_base" if at_base else "rest", self.request.language, area=self.here.area or self.here)
-            self._add("free", self.now, leaving, purpose="rest", **names)
+    def _wait_for(self, slot: Slot) -> None:
+        site = slot.visit.site
+        there, travel = self.compiler.sites[site], self._travel(site)
+        if not self.items or slot.start - travel - self.now < SHORTEST_BREAK:
+            return
+        # After a day trip, or with the hotel next, the time is better spent at the other end.
+        homeward = there is self.frame.start or (self.here.reach_minutes and not there.reach_minutes)
+        leg = self._go_to(site) if homeward else None
+        start, end = (self.now + travel, slot.start) if homeward else (self.now, slot.start - travel)
+        key = "rest_base" if self.here is self.frame.start else "rest"
+        names = named(key, self.request.language, area=self.here.area or self.here)
+        self._add("free", start, end, leg=leg, near=self.here if leg else None, purpose="rest", **names)
 
     def _visit(self, slot: Slot) -> None:
         visit, start, end = slot

@@ -20,7 +20,9 @@ class Comfort(NamedTuple):
     thrift: float  # the prize given up for each typical meal spent
 
 
-BAREST = Comfort(0, 0.4, 0, 0)
+# The least that a trip can cost, and the most that can be seen for little more.
+BAREST = Comfort(0, 0.4, 0, 100)
+FRUGAL = Comfort(0, 0.4, 0, 4)
 LEVELS = {
     "luxury": Comfort(0.9, 3, 5, 0),
     "treat": Comfort(0.8, 1.4, 1.2, 0),
@@ -66,9 +68,10 @@ def choose_base(brief: Brief, level: Comfort) -> Place:
         return _spot(brief, near)
     if near and near.kind == "stay" and near.name == request.stay_near:
         return near
-    for anchor in filter(None, [near, *(brief.wanted if request.transport == ("walk",) else ())]):
-        reach = max(1.0, min(km(stay, anchor) for stay in stays) + 0.3) if anchor is near else 2.5
-        stays = [stay for stay in stays if km(stay, anchor) <= reach] or stays
+    if near:
+        stays = _within(stays, near, max(1.0, min(km(stay, near) for stay in stays) + 0.3))
+    for place in brief.wanted if request.transport == ("walk",) else ():
+        stays = _within(stays, place, 2.5)
     stays = [stay for stay in stays if stay.price is not None] or stays
     prices = sorted(stay.price or 0 for stay in stays)
     target = prices[int(level.stay * (len(prices) - 1))]
@@ -76,7 +79,7 @@ def choose_base(brief: Brief, level: Comfort) -> Place:
         most = max(brief.local(request.night_price), prices[0])
         stays = [stay for stay in stays if (stay.price or 0) <= most]
         target = most if level.stay > LEVELS["modest"].stay else min(target, most)
-    if level is BAREST:
+    if level in (BAREST, FRUGAL):
         stays = [stay for stay in stays if (stay.price or 0) == prices[0]]
     favourites = [*brief.wanted, *brief.sights[: 3 * len(request.dates)]]
 
@@ -85,6 +88,10 @@ def choose_base(brief: Brief, level: Comfort) -> Place:
         return distance + 6 * abs(log(((stay.price or 0) + 1) / (target + 1)))
 
     return min(stays, key=drawback)
+
+
+def _within(stays: list[Place], place: Place, reach: float) -> list[Place]:
+    return [stay for stay in stays if km(stay, place) <= reach] or stays
 
 
 def _spot(brief: Brief, near: Place | None) -> Place:

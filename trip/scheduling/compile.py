@@ -28,8 +28,12 @@ UNREACHABLE = 10_000
 # Prizes, on the scale of `tastes.appeal`.
 REQUIRED = 100_000
 EMPTY_DAY = 5000
-TRAVEL_MINUTE = 0.2
-NAMED_MEAL = 5
+NAMED_MEAL = 9
+
+
+def _weariness(distance: float, minutes: int) -> float:
+    """Distance counts even where a taxi makes it quick, or days would zigzag. A long ride is sat through once."""
+    return 3 * min(distance, 3) + 0.5 * min(distance, 12) + 0.12 * min(minutes, 45) + 0.04 * minutes
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ class Compiler:
         self._numbers: dict[object, int] = {}
         # An unknown ticket is not free: the usual price of one is kept aside.
         self._usual_ticket = median([place.price for place in brief.sights if place.price] or [self.meals.simple])
-        self._thrift = (100 if level is BAREST else level.thrift) / self.meals.typical / self.request.travellers
+        self._thrift = level.thrift / self.meals.typical / self.request.travellers
         self.travel, self.toll, self.fare = self._matrices()
 
     def problem(self) -> Problem:
@@ -73,7 +77,7 @@ class Compiler:
             budget=inf if limit is None else limit - self.fixed_cost + 1e-6,
             empty_price=EMPTY_DAY,
             crowding_price=9 / rhythm(self.request).effort ** 2,
-            gap_price=3 / 120**2,
+            gap_price=4 / 120**2,
             repeat_price=2.5,
         )
 
@@ -100,9 +104,7 @@ class Compiler:
                 mode, minutes, cost = self.transport.choose(a, b)
                 allowed = self.transport.allows(mode, minutes)
                 travel[i][j] = travel[j][i] = on_grid(minutes + SLACK) if allowed else UNREACHABLE
-                # A long ride to a day trip is sat through once; it is hopping about town that tires.
-                tiring = min(minutes, 45) + 0.4 * max(0, minutes - 45)
-                toll[i][j] = toll[j][i] = TRAVEL_MINUTE * tiring + self._thrift * cost
+                toll[i][j] = toll[j][i] = _weariness(km(a, b), minutes) + self._thrift * cost
                 fare[i][j] = fare[j][i] = cost
         return travel, toll, fare
 
@@ -111,7 +113,7 @@ class Compiler:
 
     def _mealtimes(self, frame: Frame) -> dict[int, Span]:
         lunch, dinner = minute_of(self.meals.lunch_from), minute_of(self.meals.dinner_from)
-        times = (lunch, max(13 * 60 + 45, lunch + 60)), (dinner, max(20 * 60, dinner + 60))
+        times = (lunch, max(14 * 60, lunch + 60)), (dinner, max(20 * 60, dinner + 60))
         return {
             slot: (on_grid(first), last)
             for slot, (first, last) in enumerate(times)
@@ -136,17 +138,17 @@ class Compiler:
                     visits += self._unnamed_meals(site, slot, span)
         pace = rhythm(self.request)
         start, end = self.sites.index(frame.start), self.sites.index(frame.end)
-        return Tour(start, end, frame.leave, frame.back, visits, list(mealtimes), pace.effort, pace.first_sight + 30)
+        return Tour(start, end, frame.leave, frame.back, visits, list(mealtimes), pace.effort, pace.first_sight)
 
     def _sight_visits(self, site: int, place: Place, frame: Frame, mealtimes: dict[int, Span]) -> Iterator[Visit]:
         required = place.id in self.brief.shortlist.wanted
         appeal = self.brief.shortlist.sights[place.id]
         if required:
             appeal = max(appeal, 60)  # so that its best day and hour matter
-        if place.reach_minutes and len(self.frames) > 2 and frame in (self.frames[0], self.frames[-1]):
-            appeal *= 0.85  # luggage makes the first and last days poor ones for going far
-        if place.reach_minutes and len(self.frames) <= 2:
-            appeal *= 0.4 * len(self.frames)  # a short stay is for the city itself
+        if place.reach_minutes:
+            appeal *= min(0.4 * len(self.frames), 1.6)  # a short stay is for the city, a long one for getting out
+            if frame in (self.frames[0], self.frames[-1]):
+                appeal *= 0.85  # luggage makes these poor days for going far
         cost = (self._usual_ticket if place.price is None else place.price) * self.request.travellers
         rivals = [other for other in self.brief.wanted if place.group and other.group == place.group]
         if rivals and not required:

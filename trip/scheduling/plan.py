@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date, timedelta
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -15,12 +16,12 @@ from tripwright.trip.place import Place
 from tripwright.trip.request import MOST_DAYS
 from tripwright.trip.scheduling.assemble import assemble
 from tripwright.trip.scheduling.brief import Brief
-from tripwright.trip.scheduling.comfort import BAREST, LEVELS, Comfort, affordable_levels
+from tripwright.trip.scheduling.comfort import BAREST, FRUGAL, LEVELS, Comfort, affordable_levels
 from tripwright.trip.scheduling.compile import Compiler
 from tripwright.trip.scheduling.search import search
 from tripwright.trip.scheduling.solution import Solution
 
-ITERATIONS_A_DAY = 330
+ITERATIONS_A_DAY = 400
 # Finding out whether something fits at all takes far fewer.
 PROBES_A_DAY = 100
 
@@ -44,8 +45,8 @@ class Attempt:
 
 
 def plan(brief: Brief) -> Outcome:
-    closed = [place for place in brief.wanted if _is_closed(place, brief)]
-    notes = [warning("left_closed", place=place, hours=place.hours) for place in closed]
+    closed = {place: note for place in brief.wanted if (note := _closure(place, brief))}
+    notes = list(closed.values())
     wanted = {id: day for id, day in brief.shortlist.wanted.items() if brief.guide.by_id[id] not in closed}
     brief = replace(brief, shortlist=brief.shortlist.model_copy(update={"wanted": wanted}))
 
@@ -57,14 +58,14 @@ def plan(brief: Brief) -> Outcome:
         if barest.shortfall < attempt.shortfall:
             if barest.cost > brief.limit + 1e-6:
                 return Outcome(None, [*_too_little(brief, barest), *notes])
-            retries = (Attempt(brief, level) for level in lower[-2:])
+            retries = (Attempt(brief, level) for level in (*lower[-2:], FRUGAL))
             attempt = next((retry for retry in retries if retry.shortfall <= barest.shortfall), barest)
     if attempt.missing and (conflict := list(_transport_conflict(brief, attempt))):
         return Outcome(None, [*conflict, *notes])
     if not attempt.solution.complete or all(route.empty for route in attempt.solution.routes):
         return Outcome(None, [warning("too_late" if brief.not_before else "nothing_fits"), *notes])
     if attempt.missing:
-        notes += [warning("left_no_time", places=attempt.missing), *_more_days(brief)]
+        notes += [warning("left_no_time", places=attempt.missing), *_more_days(brief, "more_days")]
     itinerary = assemble(attempt.compiler, attempt.solution)
     notes += _shortcomings(brief, itinerary)
     return Outcome(itinerary, notes, tuple(place.id for place in (*closed, *attempt.missing)))
@@ -86,12 +87,17 @@ def _shortcomings(brief: Brief, itinerary: Itinerary) -> Iterator[Note]:
         yield warning("over_night_price", price=(brief.local(most), itinerary.currency))
 
 
-def _is_closed(place: Place, brief: Brief) -> bool:
-    minutes = ceil(SHORTEST_SHARE * place.usual_minutes)
+def _closure(place: Place, brief: Brief) -> Note | None:
+    def is_open(day: date) -> bool:
+        spans = open_spans(place, day, brief.guide.city)
+        return spans is None or bool(entry_spans(place, spans, ceil(SHORTEST_SHARE * place.usual_minutes)))
+
     pinned = brief.shortlist.wanted[place.id]
     dates = [brief.request.dates[pinned - 1]] if pinned else brief.request.dates
-    days = [open_spans(place, day, brief.guide.city) for day in dates]
-    return all(spans is not None and not entry_spans(place, spans, minutes) for spans in days)
+    if any(map(is_open, dates)):
+        return None
+    opens = next(filter(is_open, (dates[-1] + timedelta(n) for n in range(1, 366))), None)
+    return warning("left_closed_until" if opens else "left_closed", place=place, dates=dates, next=opens)
 
 
 def _changed(brief: Brief, **fields: Any) -> Attempt:
@@ -133,16 +139,16 @@ def _transport_conflict(brief: Brief, attempt: Attempt) -> Iterator[Note]:
                 yield warning("too_far_to_walk", place=place, start=nearest, km=road, minutes=minutes)
     if freed.missing:
         yield warning("ride_for_some", places=[place for place in brief.wanted if place not in freed.missing])
-        yield from _more_days(brief, transport=())
+        yield from _more_days(brief, "ride_more_days", transport=())
     else:
         yield warning("ride_instead")
     if len(attempt.missing) < len(brief.wanted):
         yield warning("or_drop", places=attempt.missing)
 
 
-def _more_days(brief: Brief, **fields: Any) -> Iterator[Note]:
+def _more_days(brief: Brief, key: str, **fields: Any) -> Iterator[Note]:
     days = len(brief.request.dates)
     for longer in range(days + 1, min(days + 3, MOST_DAYS) + 1):
         if not _changed(brief, days=longer, days_by_city=(), **fields).missing:
-            yield warning("more_days", days=longer)
+            yield warning(key, days=longer)
             return

@@ -10,8 +10,10 @@ from tripwright.trip.scheduling.route import Insertion, Route
 from tripwright.trip.scheduling.solution import Solution
 
 # Temperatures, as shares of a typical prize.
-HOT, COLD = 0.35, 0.03
+HOT, COLD = 0.25, 0.015
 LONGEST_STRING = 5
+# Shares of the moves that clear whole tours, and that exchange what they clear between two tours.
+WHOLE_TOURS, SWAPS = 0.1, 0.3
 # Groups tried in one move. It keeps a move's cost flat however many places there are.
 MOST_TRIED = 70
 
@@ -54,18 +56,23 @@ class Moves:
         self.typical_prize = mean(prizes or [1])
 
     def build(self) -> Solution:
-        """Required visits, then meals, then the rest by prize."""
+        """Required visits and one great one a tour, then meals, then the rest by prize."""
         solution, tours = Solution.empty(self.problem), range(len(self.problem.tours))
         groups = sorted(self.finest, key=lambda group: -self.finest[group].prize)
-        self._insert(solution, [group for group in groups if self.finest[group].required], tours)
+        first = len(tours) + sum(visit.required for visit in self.finest.values())
+        self._insert(solution, groups[:first], tours)
         self._fill(solution, tours)
         self._insert(solution, groups, tours)
         return solution
 
     def neighbour(self, current: Solution) -> Solution:
-        draw = self.random.random()
-        swap = draw < 0.04 and len(current.routes) > 1
-        removed = self._whole_tours(current, 1 + swap) if draw < 0.1 else self._strings(current)
+        draw = self.random.random
+        whole = draw() < WHOLE_TOURS
+        swap = draw() < SWAPS and len(current.routes) > 1
+        if swap:
+            removed = self._whole_tours(current, 2) if whole else self._strings(current, 2)
+        else:
+            removed = self._strings(current, 1 + int(draw() * 2.4)) | self._whole_tours(current, int(whole))
         solution = self._without(current, removed)
         if swap:
             for source, target in zip(removed, reversed(removed), strict=True):
@@ -77,12 +84,12 @@ class Moves:
     def _whole_tours(self, solution: Solution, count: int) -> Removed:
         return {tour: solution.routes[tour].visits for tour in self.random.sample(range(len(solution.routes)), count)}
 
-    def _strings(self, solution: Solution) -> Removed:
-        """A run of visits from up to three tours, each run near the same site."""
+    def _strings(self, solution: Solution, count: int) -> Removed:
+        """A run of visits from each of several tours, each run near the same site."""
         draw, routes = self.random.random, solution.routes
         removed: Removed = {}
         near = None
-        for tour in self.random.sample(range(len(routes)), min(len(routes), 1 + int(draw() * 2.4))):
+        for tour in self.random.sample(range(len(routes)), min(len(routes), count)):
             visits = routes[tour].visits
             if not visits:
                 removed[tour] = []

@@ -53,10 +53,11 @@ def _time_rules(
     place: Place, day: date, minutes: int, travel: float, entries: list[Span], brief: Brief
 ) -> Iterator[Rule]:
     pace, (_, sunset) = rhythm(brief.request), daylight(day, brief.guide.city)
-    if place.best_time == "morning":
+    if place.best_time == "morning" or (place.reach_minutes and not place.best_time):
+        # A day trip too sets out first thing, not after a stop in town.
         earliest = max(pace.first_sight - 60, pace.leave - 30 + travel)
         yield 0, earliest, 0
-        yield max(MORNING_ENDS, entries[0][0] + 60, min(earliest + 30, 11 * 60)) + GRID, 1440, 0
+        yield max(MORNING_ENDS, entries[0][0] + 60, earliest + 45) + GRID, 1440, 0
     else:
         yield 0, max(pace.first_sight, pace.leave + travel), 0
     yield pace.last_sight - minutes + GRID, 1440, 0

@@ -1,0 +1,87 @@
+import os
+import socket
+from datetime import date
+from ipaddress import ip_address
+from pathlib import Path
+
+import pytest
+
+from tests.loopback import Server
+from tripwright import Planner
+
+ROOT = Path(__file__).parents[1]
+TODAY = date(2026, 7, 1)
+BASE = "我想7月6号在成都玩三天，预算3000元左右"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the slow tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--slow"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Nothing may skip in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def sealed(monkeypatch, tmp_path):
+    """No test sees the developer's settings or reaches beyond loopback."""
+    for name in [name for name in os.environ if name.upper().startswith(("TRIPWRIGHT_", "LANGSMITH_", "LANGCHAIN_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("TRIPWRIGHT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TRIPWRIGHT_OFFLINE", "true")
+    monkeypatch.chdir(tmp_path)
+    connect, resolve = socket.socket.connect, socket.getaddrinfo
+
+    def local_connect(self, address):
+        assert self.family == socket.AF_UNIX or ip_address(address[0]).is_loopback, f"a test reached for {address}"
+        return connect(self, address)
+
+    def local_resolve(host, *args, **kwargs):
+        assert host in (None, "localhost", "127.0.0.1", b"localhost", b"127.0.0.1"), f"a test looked up {host}"
+        return resolve(host, *args, **kwargs)
+
+    monkeypatch.setattr(socket.socket, "connect", local_connect)
+    monkeypatch.setattr(socket, "getaddrinfo", local_resolve)
+
+
+@pytest.fixture
+def planner_with():
+    planners = []
+
+    def make(**settings):
+        planners.append(Planner(**{"today": TODAY} | settings))
+        return planners[-1]
+
+    yield make
+    for planner in planners:
+        planner.close()
+
+
+@pytest.fixture
+def planner(planner_with):
+    return planner_with()
+
+
+@pytest.fixture
+def server():
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def outside_data():
+    """Other people's benchmarks and recordings, which are kept beside the checkout and never in it."""
+    folder = Path(os.environ.get("OUTSIDE_DATA", ROOT.parent / "shared"))
+    if not (folder / "services").is_dir():
+        pytest.skip(f"the outside data is not at {folder}; set OUTSIDE_DATA")
+    return folder

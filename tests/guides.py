@@ -1,0 +1,41 @@
+"""Writes small guides for a town that is in no gazetteer."""
+
+import csv
+
+ABOUT = """format = 1
+name = "Testholm"
+name_en = "Testholm"
+country = "DE"
+lat = 54.9
+lon = 7.0
+timezone = "Europe/Berlin"
+currency = "EUR"
+source = "A test"
+"""
+
+
+def place(name, kind="sight", north=0.0, east=0.0, **facts):
+    """`north` and `east` are kilometres from the centre."""
+    return {"name": name, "kind": kind, "lat": round(54.9 + north / 111, 5), "lon": round(7 + east / 64, 5)} | facts
+
+
+def sight(name, north=0.0, east=0.0, **facts):
+    return place(name, "sight", north, east, **{"hours": "09:00-18:00", "price": 10, "minutes": 120} | facts)
+
+
+HOTEL = place("Harbour Hotel", "stay", 0.2, 0.1, price=80)
+
+
+def write_guide(root, places, about=ABOUT):
+    folder = root / "guides" / "testholm"
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "guide.toml").write_text(about, "utf-8")
+    with (folder / "places.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(dict.fromkeys(column for row in places for column in row)))
+        writer.writeheader()
+        writer.writerows(places)
+    return folder.parent
+
+
+def visits(result, kind="sight"):
+    return {item.name: item for item in result.itinerary.items if item.kind == kind}

@@ -1,0 +1,33 @@
+"""Reads a message as the analyzer would, and flattens the result for comparing."""
+
+from datetime import date
+
+from tripwright.tools.atlas import LocalAtlas
+from tripwright.trip.understanding import understand
+
+TODAY = date(2026, 7, 1)  # a Wednesday
+ATLAS = LocalAtlas()
+
+
+def conversation(*messages, today=TODAY):
+    found = None
+    for message in messages:
+        found = understand(message, found, today, ATLAS)
+    return found
+
+
+def facts(*messages, today=TODAY):
+    found = conversation(*messages, today=today)
+    request = found.request
+    return request.model_dump(mode="json") | {
+        "to": [city.name_en for city in request.destinations],
+        "from": request.origin and request.origin.name_en,
+        "budget": request.budget and (request.budget.amount, request.budget.currency),
+        "asks": found.questions[0].note.key if found.questions else None,
+        "unread": [clause for note in found.notes if note.key == "unread" for clause in note.facts["clauses"]],
+    }
+
+
+def reads(message, **expected):
+    read = facts(message)
+    assert {name: read[name] for name in expected} == expected

@@ -1,0 +1,79 @@
+import re
+from random import Random
+from string import Formatter
+
+import pytest
+
+from tests.conftest import ROOT
+from tests.trip.reading.harness import conversation
+from tripwright.trip.languages import VOCABULARIES, WORDINGS
+
+
+def test_both_languages_say_the_same_things_with_the_same_facts():
+    def facts(language):
+        return {
+            key: {part[1] for part in Formatter().parse(words)} - {None}
+            for key, words in WORDINGS[language]["say"].items()
+        }
+
+    assert facts("zh") == facts("en")
+
+
+def test_every_sentence_that_the_code_asks_for_exists():
+    source = "".join(
+        path.read_text("utf-8") for layer in ("app", "nodes", "trip") for path in (ROOT / layer).rglob("*.py")
+    )
+    asked = set(re.findall(r'\b(?:say|warning|assumption|advice|named)\(\s*"(\w+)"', source))
+    assert len(asked) > 50
+    assert asked - set(WORDINGS["en"]["say"]) == set()
+
+
+def test_every_topic_has_a_chinese_name():
+    topics = {topic for table in VOCABULARIES.values() for topic in table["topics"]}
+    assert topics - set(WORDINGS["zh"]["topics"]) == {"food", "spicy", "pork", "beef", "lamb", "seafood"}
+
+
+PIECES = [
+    *"月日号天晚人元万千十两半到回去和不从周末年初第个，、：-/.$¥()'[] \n",
+    *[
+        "成都",
+        "Paris",
+        "Springfield",
+        "预算",
+        "下周",
+        "国庆",
+        "农历",
+        "腊月",
+        "一定要去",
+        "0",
+        "7",
+        "31",
+        "2027",
+        "9" * 12,
+    ],
+    *[
+        " days",
+        " nights",
+        " in ",
+        " to ",
+        " from ",
+        "May",
+        "next ",
+        "the 3rd",
+        " weeks ",
+        "before ",
+        "easter",
+        "k",
+        "a ",
+    ],
+    *["twenty", " people", " must see ", "with ", "kids", "二〇", "百", "后", "İ", "ß", "㍿", "٣", "\ud800", "🐼"],
+]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_jumble_of_words_breaks_the_reader(seed):
+    random = Random(seed)
+    for _ in range(150):
+        messages = ["x" + "".join(random.choices(PIECES, k=random.randint(1, 12))) for _ in range(2)]
+        found = conversation(*(message[random.random() < 0.8 :] + "。" for message in messages))
+        assert found.questions or (found.request.destinations and found.request.dates)
