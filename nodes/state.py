@@ -1,9 +1,10 @@
 """What the graph keeps. Values are plain JSON, so that a saved thread names no Python class."""
 
-from typing import Annotated, Any, TypedDict, cast
+from typing import Annotated, Any, cast
 
 from langchain_core.messages import AnyMessage
 from langgraph.graph.message import Messages, add_messages
+from typing_extensions import TypedDict  # pydantic, and so Studio, needs this one before Python 3.12
 
 FORMAT = 1
 # The checkpointer rewrites the whole state at every step, so it must not grow with the thread.

@@ -46,11 +46,11 @@ def test_starter_sights_lie_where_the_reference_has_them(city, outside_data):
     reference = {}
     for row in csv.DictReader((outside_data / "reference/positions.csv").read_text("utf-8").splitlines()):
         if row["city"] == city:
-            reference.setdefault(name_key(row["name"]), []).append(spot(row["lat"], row["lon"]))
+            reference.setdefault(name_key(row["name"].replace("市", "")), []).append(spot(row["lat"], row["lon"]))
     errors = {
         sight.name: min(km(sight, other) for other in others) / (1.5 if topics(sight) & SPREAD_OUT else 0.5)
         for sight in GUIDES[city].of_kind("sight")
-        if (others := [other for name in (sight.name, sight.name_en) for other in reference.get(name_key(name), [])])
+        if (others := [other for name in sight.names for other in reference.get(name_key(name.replace("市", "")), [])])
     }
     assert len(errors) >= 10
     assert {name: error for name, error in errors.items() if error > 1} == {}

@@ -37,7 +37,7 @@ class Item(Named):
     place: Place | None = None
     """The facts that the item was planned on."""
     near: Place | None = None
-    """Where an item with no place of its own happens, if that is not where the last one did."""
+    """Where an item with no place of its own happens; None for where the last one did."""
     dish: Dish | None = None
     purpose: Literal["rest", "continue", "finish"] | None = None
     """What free time is for. `continue` is the rest of a visit that lunch broke."""

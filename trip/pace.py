@@ -5,8 +5,9 @@ from typing import NamedTuple
 from tripwright.trip.place import Place
 from tripwright.trip.request import Request
 
-# A longer visit has its lunch inside.
-LONGEST_UNBROKEN_VISIT = 300
+# A visit this long has its lunch inside.
+LUNCH_INSIDE_FROM = 300
+QUICK_MEAL = 45
 SHORTEST_SHARE = 0.75  # of the usual visit
 MEALTIMES = {"breakfast": (6 * 60, 10 * 60), "lunch": (10 * 60, 15 * 60), "dinner": (16 * 60, 22 * 60)}
 

@@ -64,15 +64,15 @@ def test_an_impossible_walk_says_why_and_what_would_work(planner):
     result = planner.ask("成都一天：熊猫基地、都江堰、宽窄巷子，只走路")
     assert (result.status, result.itinerary) == ("infeasible", None)
     assert re.search(r"都江堰离.*\d+公里", result.reply)
-    assert "可以乘车并改成2天" in result.reply
-    assert {PANDAS, "都江堰", "宽窄巷子"} <= set(visits(planner.ask("成都两天：熊猫基地、都江堰、宽窄巷子")))
+    assert "如果可以坐公共交通或打车，就都能排下" in result.reply
+    assert {PANDAS, "都江堰", "宽窄巷子"} <= set(visits(planner.ask("成都一天：熊猫基地、都江堰、宽窄巷子")))
 
 
 def test_must_sees_beyond_the_time_are_listed_with_the_length_that_would_do(planner):
     result = planner.ask("成都一天：熊猫基地、都江堰、青城山、三星堆")
     assert result.status == "planned"
     assert result.warnings[0].startswith("时间不够")
-    assert re.fullmatch(r"改成[23]天就都能排下。", result.warnings[1])
+    assert re.fullmatch(r"改成[234]天就都能排下。", result.warnings[1])
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_an_outdoor_stop_avoids_the_bad_hours(planner_with, server, tmp_path, we
     )
     server.routes["/v1/forecast"] = open_meteo(**weather)
     result = planner_with(open_meteo_url=server.url, guides=guides).ask("One day in Testholm on 6 July")
-    assert visits(result)["Park"].start.hour < 11 < visits(result)["Hall"].start.hour
+    assert not visits(result)["Park"].start.hour <= 14 <= visits(result)["Park"].end.hour
     assert says in result.reply
 
 

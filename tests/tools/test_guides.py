@@ -25,6 +25,7 @@ def read(tmp_path, data, about=ABOUT):
         ("My guide,,\n\n" + CLEAN.upper() + ",,,,,\n").encode(),
         CLEAN.replace(",50,", ",¥50,").replace(",0,", ",免费,").encode(),
     ],
+    ids=["gbk", "utf-16", "bom", "semicolons", "title", "prices"],
 )
 def test_a_sheet_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
     assert read(tmp_path, saved).places == read(tmp_path, CLEAN.encode()).places

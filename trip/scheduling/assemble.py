@@ -8,8 +8,9 @@ from typing import Any
 from tripwright.trip.guide import Dish
 from tripwright.trip.hours import minute_of, open_spans
 from tripwright.trip.itinerary import Day, Item, ItemKind, Itinerary, Leg, Meal
+from tripwright.trip.pace import QUICK_MEAL
 from tripwright.trip.place import Place
-from tripwright.trip.scheduling.compile import LUNCH, QUICK_MEAL, SLOTS, Compiler, Frame
+from tripwright.trip.scheduling.compile import LUNCH, SLOTS, Compiler, Frame
 from tripwright.trip.scheduling.problem import NONE, Visit
 from tripwright.trip.scheduling.route import Route
 from tripwright.trip.scheduling.solution import Solution
@@ -110,14 +111,14 @@ class DayBuilder:
         start, end = (self.now + travel, slot.start) if homeward else (self.now, slot.start - travel)
         key = "rest_base" if self.here is self.frame.start else "rest"
         names = named(key, self.request.language, area=self.here.area or self.here)
-        self._add("free", start, end, leg=leg, near=self.here if leg else None, purpose="rest", **names)
+        self._add("free", start, end, leg=leg, near=self.here, purpose="rest", **names)
 
     def _visit(self, slot: Slot) -> None:
         visit, start, end = slot
         leg, place, people = self._go_to(visit.site), self.here, self.request.travellers
         if visit.beside:
             price = self.guide.meals.simple + visit.cost / people
-            self._unnamed_meal(SLOTS[visit.slot], start, end, price, leg=leg, near=place if leg else None)
+            self._unnamed_meal(SLOTS[visit.slot], start, end, price, leg=leg, near=place)
         elif visit.filler:
             self._at_place(SLOTS[visit.slot], place, start, end, leg, people)
         elif visit.slot == LUNCH:

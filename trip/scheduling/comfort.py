@@ -21,7 +21,7 @@ class Comfort(NamedTuple):
 
 
 # The least that a trip can cost, and the most that can be seen for little more.
-BAREST = Comfort(0, 0.4, 0, 100)
+BAREST = Comfort(0, 0.4, 0, 2000)
 FRUGAL = Comfort(0, 0.4, 0, 4)
 LEVELS = {
     "luxury": Comfort(0.9, 3, 5, 0),

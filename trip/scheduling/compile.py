@@ -10,7 +10,7 @@ from tripwright.trip.geo import km
 from tripwright.trip.hours import Span, entry_spans, minute_of, open_spans
 from tripwright.trip.itinerary import Meal
 from tripwright.trip.legs import SAME_SPOT_KM
-from tripwright.trip.pace import LONGEST_UNBROKEN_VISIT, effort, rhythm
+from tripwright.trip.pace import LUNCH_INSIDE_FROM, QUICK_MEAL, effort, rhythm
 from tripwright.trip.place import Place
 from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.scheduling.comfort import BAREST, Comfort, choose_base, transport
@@ -21,13 +21,12 @@ from tripwright.trip.tastes import topics
 SLOTS: tuple[Meal, ...] = ("lunch", "dinner")
 LUNCH = 0
 DAY_STARTS, DAY_ENDS = 7 * 60, 23 * 60 + 30
-QUICK_MEAL = 45
 SLACK = 4  # minutes added to each leg, before rounding up
 UNREACHABLE = 10_000
 
 # Prizes, on the scale of `tastes.appeal`.
-REQUIRED = 100_000
-EMPTY_DAY = 5000
+REQUIRED = 1e7
+EMPTY_DAY = 1e5
 NAMED_MEAL = 9
 
 
@@ -158,10 +157,12 @@ class Compiler:
         if "show" not in topics(place) and (required or usual >= 150):
             lengths[on_grid(0.8 * usual)] = 0.85
         for minutes, fullness in lengths.items():
-            slot = LUNCH if minutes > LONGEST_UNBROKEN_VISIT and LUNCH in mealtimes else NONE
+            slot = LUNCH if minutes >= LUNCH_INSIDE_FROM and LUNCH in mealtimes else NONE
             extra = (self.meal_price - self.meals.simple) * self.request.travellers if slot == LUNCH else 0
             minutes += QUICK_MEAL * (slot == LUNCH)
-            for first, last, share in sight_windows(place, frame.date, minutes, self.travel[0][site], self.brief):
+            meals = [span for meal, span in mealtimes.items() if meal != slot]
+            travel = self.travel[self.sites.index(frame.start)][site]
+            for first, last, share in sight_windows(place, frame.date, minutes, travel, meals, self.brief):
                 last = min(last, 11 * 60) if slot == LUNCH else last
                 prize = (0.01 if self.level is BAREST else 1) * appeal * share * fullness
                 if first <= last:
@@ -198,7 +199,7 @@ class Compiler:
             return
         extra = (price - self.meals.simple) * self.request.travellers
         prize = REQUIRED * required + self._relish(place, price, slot) - self._thrift * extra
-        minutes = on_grid(min(place.usual_minutes, 75 if slot == LUNCH else 120))
+        minutes = on_grid(min(max(place.usual_minutes, 30), 75 if slot == LUNCH else 120))
         spans = open_spans(place, day, self.brief.guide.city)
         for first, last in [span] if spans is None else entry_spans(place, spans, minutes):
             first, last = on_grid(max(first, span[0])), min(last, span[1]) // GRID * GRID

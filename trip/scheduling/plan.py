@@ -24,6 +24,7 @@ from tripwright.trip.scheduling.solution import Solution
 ITERATIONS_A_DAY = 400
 # Finding out whether something fits at all takes far fewer.
 PROBES_A_DAY = 100
+LATEST_START = 21 * 60
 
 
 class Outcome(NamedTuple):
@@ -45,6 +46,8 @@ class Attempt:
 
 
 def plan(brief: Brief) -> Outcome:
+    if brief.not_before > LATEST_START:
+        return Outcome(None, [warning("too_late")])
     closed = {place: note for place in brief.wanted if (note := _closure(place, brief))}
     notes = list(closed.values())
     wanted = {id: day for id, day in brief.shortlist.wanted.items() if brief.guide.by_id[id] not in closed}

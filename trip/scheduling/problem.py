@@ -49,7 +49,7 @@ class Problem:
     toll: Matrix
     fare: Matrix
     budget: float = inf
-    unfilled_price: float = 1e7  # a slot with no visit
+    unfilled_price: float = 1e9  # a slot with no visit
     empty_price: float = 0  # a tour with fillers alone
     crowding_price: float = 0  # times effort squared, which evens the tours out
     gap_price: float = 0  # times a wait squared

@@ -52,7 +52,7 @@ class Moves:
                 self.options[index].setdefault(visit.group, []).append(visit)
                 if visit.prize > self.finest.setdefault(visit.group, visit).prize:
                     self.finest[visit.group] = visit
-        prizes = [abs(visit.prize) for visit in self.finest.values() if not visit.required]
+        prizes = [visit.prize for visit in self.finest.values() if visit.prize > 0 and not visit.required]
         self.typical_prize = mean(prizes or [1])
 
     def build(self) -> Solution:

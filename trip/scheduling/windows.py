@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import ceil
 
 from tripwright.trip.hours import Span, daylight, entry_spans, open_spans
-from tripwright.trip.pace import rhythm
+from tripwright.trip.pace import QUICK_MEAL, rhythm
 from tripwright.trip.place import Place
 from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.tastes import topics
@@ -26,7 +26,7 @@ def on_grid(minutes: float) -> int:
 
 
 def sight_windows(
-    place: Place, day: date, minutes: int, travel: float, brief: Brief
+    place: Place, day: date, minutes: int, travel: float, mealtimes: list[Span], brief: Brief
 ) -> Iterator[tuple[int, int, float]]:
     """The first start, the last start and the share of the prize. `travel` is from the day's start."""
     spans = open_spans(place, day, brief.guide.city)
@@ -38,13 +38,16 @@ def sight_windows(
     rules = [*_time_rules(place, day, minutes, travel, entries, brief), *_weather_rules(place, day, minutes, brief)]
     # A must-see may take a poor hour; others are better left out.
     least = 0.1 if place.id in brief.shortlist.wanted else 0
+    # A visit that leaves no room for a meal, before it or after it, can be in no plan.
+    starving = [(until - minutes + GRID, since + QUICK_MEAL, 0.0) for since, until in mealtimes]
+    rules = [(since, until, max(factor, least)) for since, until, factor in rules] + starving
     for first, last in entries:
         first, last = on_grid(first), last // GRID * GRID
         cuts = {first, last + GRID} | {on_grid(edge) for rule in rules for edge in rule[:2] if first < edge <= last}
         for start, end in pairwise(sorted(cuts)):
             share = 1.0
             for since, until, factor in rules:
-                share *= max(factor, least) if since <= start < until else 1
+                share *= factor if since <= start < until else 1
             if share and start < end:
                 yield start, end - GRID, share
 
@@ -81,4 +84,4 @@ def _weather_rules(place: Place, day: date, minutes: int, brief: Brief) -> Itera
     for since, until in weather.wet_spans:
         yield since - minutes + grace, until - grace, 1 - exposure * (0.8 if weather.severe else 0.6)
     if weather.hot:
-        yield HOT_SPAN[0] - minutes / 2, HOT_SPAN[1] - minutes / 2, 1 - exposure * 0.4
+        yield HOT_SPAN[0] - minutes + grace, HOT_SPAN[1] - grace, 1 - exposure * 0.4
