@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 
 from tripwright.trip.city import City
-from tripwright.trip.geo import km
 from tripwright.trip.hours import entry_spans, minute_of, open_spans
 from tripwright.trip.itinerary import Day, Item, Itinerary
-from tripwright.trip.legs import SAME_SPOT_KM, leg_minutes, longest_walk
+from tripwright.trip.legs import Hop, longest_walk
 from tripwright.trip.names import Frozen
 from tripwright.trip.pace import MEALTIMES, SHORTEST_SHARE, effort, rhythm
 from tripwright.trip.place import Place
@@ -72,14 +71,15 @@ def _way(day: Day, request: Request) -> Iterator[Fault]:
     here, free_from = day.base, None
     for item in day.items:
         there, leg = item.place or item.near or here, item.leg
+        hop = Hop(here, there, request.destinations[0])
         if item.end < item.start or item.start.date() != day.date:
             yield "times", item
         if free_from and item.start < free_from + timedelta(minutes=leg.minutes if leg else 0):
             yield "no_time", item
         if leg is None:
-            if km(here, there) >= SAME_SPOT_KM:
+            if not hop.same_spot:
                 yield "no_leg", item
-        elif leg.minutes < leg_minutes(leg.mode, here, there, request.destinations[0]) or leg.cost < 0:
+        elif leg.minutes < hop.minutes(leg.mode) or leg.cost < 0:
             yield "leg", item
         elif (
             leg.minutes > longest_walk(request)

@@ -20,19 +20,27 @@ SHORT_WALK = 15  # minutes; anyone walks this rather than ride
 _PACES: dict[Mode, tuple[float, float, float]] = {"walk": (0, 17, 17), "transit": (13, 3, 2.1), "taxi": (6, 2.5, 1.55)}
 
 
-def _day_trip(a: Place, b: Place, centre: City) -> tuple[Place, Place] | None:
-    """The far end and the town end, if this is the way to a day trip that the guide has timed."""
-    for far, town in ((a, b), (b, a)):
-        if far.reach_minutes and not town.reach_minutes and km(town, centre) < km(town, far):
-            return far, town
-    return None
+class Hop:
+    """The way between two places of a city."""
 
+    def __init__(self, a: Place, b: Place, centre: City) -> None:
+        self.km = km(a, b)
+        self.same_spot = self.km < SAME_SPOT_KM
+        self.day_trip: Place | None = None
+        """The far end, if this is the way out of town that the guide has timed."""
+        for far, town in ((a, b), (b, a)):
+            if far.reach_minutes and not town.reach_minutes and (from_centre := km(town, centre)) < self.km:
+                self.day_trip, self._reach = far, far.reach_minutes + 2 * max(0, from_centre - 4)
 
-def leg_minutes(mode: Mode, a: Place, b: Place, centre: City) -> int:
-    if mode == "transit" and (ends := _day_trip(a, b, centre)):
-        return ceil((ends[0].reach_minutes or 0) + 2 * max(0, km(ends[1], centre) - 4))
-    distance, (start, near, far) = km(a, b), _PACES[mode]
-    return max(1, ceil(start + near * min(distance, 10) + far * max(0, distance - 10)))
+    @property
+    def road_km(self) -> float:
+        return self.km * ROAD_FACTOR
+
+    def minutes(self, mode: Mode) -> int:
+        if mode == "transit" and self.day_trip:
+            return ceil(self._reach)
+        start, near, far = _PACES[mode]
+        return max(1, ceil(start + near * min(self.km, 10) + far * max(0, self.km - 10)))
 
 
 def longest_walk(request: Request) -> int:
@@ -46,36 +54,33 @@ def longest_walk(request: Request) -> int:
 @dataclass(frozen=True)
 class Transport:
     request: Request
-    centre: City
     fares: Fares
     minute_price: float
     """What the party would pay to save a minute."""
 
-    def leg(self, a: Place, b: Place) -> Leg | None:
+    def leg(self, hop: Hop) -> Leg | None:
         """None for the same spot. Too long a walk is still returned: see `allows`."""
-        if km(a, b) < SAME_SPOT_KM:
+        if hop.same_spot:
             return None
-        mode, minutes, cost = self.choose(a, b)
-        return Leg(mode=mode, minutes=minutes, cost=cost, km=round(km(a, b) * ROAD_FACTOR, 1))
+        mode, minutes, cost = self.choose(hop)
+        return Leg(mode=mode, minutes=minutes, cost=cost, km=round(hop.road_km, 1))
 
     def allows(self, mode: Mode, minutes: int) -> bool:
         return mode != "walk" or minutes <= longest_walk(self.request)
 
-    def choose(self, a: Place, b: Place) -> tuple[Mode, int, float]:
-        walk = leg_minutes("walk", a, b, self.centre)
+    def choose(self, hop: Hop) -> tuple[Mode, int, float]:
+        walk = hop.minutes("walk")
         modes: tuple[Mode, ...] = self.request.transport or ("transit", "taxi")
         if self.allows("walk", walk) or modes == ("walk",):
             return "walk", walk, 0
-        rides = [(m, leg_minutes(m, a, b, self.centre), self._fare(m, a, b)) for m in modes if m != "walk"]
+        rides = [(mode, hop.minutes(mode), self._fare(mode, hop)) for mode in modes if mode != "walk"]
         # Stairs and changes make a minute on the metro weigh more than one in a car.
         return min(rides, key=lambda r: r[2] + self.minute_price * r[1] * (1.25 if r[0] == "transit" else 1))
 
-    def _fare(self, mode: Mode, a: Place, b: Place) -> float:
-        road, people = km(a, b) * ROAD_FACTOR, self.request.travellers
+    def _fare(self, mode: Mode, hop: Hop) -> float:
+        people = self.request.travellers
         if mode == "taxi":
-            return ceil(self.fares.taxi + self.fares.taxi_per_km * road) * ceil(people / TAXI_SEATS)
-        ends = _day_trip(a, b, self.centre)
-        if ends and ends[0].reach_price is not None:
-            return round(ends[0].reach_price * people, 2)
-        by_distance = self.fares.transit_per_km * road
-        return round((self.fares.transit + round(by_distance)) * people, 2)
+            return ceil(self.fares.taxi + self.fares.taxi_per_km * hop.road_km) * ceil(people / TAXI_SEATS)
+        if hop.day_trip and hop.day_trip.reach_price is not None:
+            return round(hop.day_trip.reach_price * people, 2)
+        return round((self.fares.transit + round(self.fares.transit_per_km * hop.road_km)) * people, 2)

@@ -8,6 +8,7 @@ from typing import Any
 from tripwright.trip.guide import Dish
 from tripwright.trip.hours import minute_of, open_spans
 from tripwright.trip.itinerary import Day, Item, ItemKind, Itinerary, Leg, Meal
+from tripwright.trip.legs import Hop
 from tripwright.trip.pace import QUICK_MEAL
 from tripwright.trip.place import Place
 from tripwright.trip.scheduling.compile import LUNCH, SLOTS, Compiler, Frame
@@ -96,7 +97,7 @@ class DayBuilder:
         return int(self.compiler.travel[self.site][site])
 
     def _go_to(self, site: int) -> Leg | None:
-        leg = self.compiler.transport.leg(self.here, self.compiler.sites[site])
+        leg = self.compiler.transport.leg(Hop(self.here, self.compiler.sites[site], self.guide.city))
         self.site = site
         return leg
 

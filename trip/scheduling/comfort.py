@@ -21,8 +21,8 @@ class Comfort(NamedTuple):
 
 
 # The least that a trip can cost, and the most that can be seen for little more.
-BAREST = Comfort(0, 0.4, 0, 2000)
-FRUGAL = Comfort(0, 0.4, 0, 4)
+BAREST = Comfort(0, 0, 0, 2000)
+FRUGAL = Comfort(0, 0, 0, 4)
 LEVELS = {
     "luxury": Comfort(0.9, 3, 5, 0),
     "treat": Comfort(0.8, 1.4, 1.2, 0),
@@ -54,9 +54,7 @@ def _estimate(brief: Brief, level: Comfort) -> float:
 def transport(brief: Brief, level: Comfort) -> Transport:
     request = brief.request
     hour = level.hour * (2.5 if request.company else 1) * (3 if "limited_mobility" in request.company else 1)
-    return Transport(
-        request, brief.guide.city, brief.guide.fares, hour * brief.guide.meals.typical * request.travellers / 60
-    )
+    return Transport(request, brief.guide.fares, hour * brief.guide.meals.typical * request.travellers / 60)
 
 
 def choose_base(brief: Brief, level: Comfort) -> Place:

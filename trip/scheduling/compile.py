@@ -6,10 +6,9 @@ from datetime import date
 from math import inf, log
 from statistics import median
 
-from tripwright.trip.geo import km
 from tripwright.trip.hours import Span, entry_spans, minute_of, open_spans
 from tripwright.trip.itinerary import Meal
-from tripwright.trip.legs import SAME_SPOT_KM
+from tripwright.trip.legs import Hop
 from tripwright.trip.pace import LUNCH_INSIDE_FROM, QUICK_MEAL, effort, rhythm
 from tripwright.trip.place import Place
 from tripwright.trip.scheduling.brief import Brief
@@ -98,12 +97,12 @@ class Compiler:
         travel, toll, fare = ([[0.0] * size for _ in range(size)] for _ in range(3))
         for i, a in enumerate(self.sites):
             for j, b in enumerate(self.sites[:i]):
-                if km(a, b) < SAME_SPOT_KM:
+                if (hop := Hop(a, b, self.brief.guide.city)).same_spot:
                     continue
-                mode, minutes, cost = self.transport.choose(a, b)
+                mode, minutes, cost = self.transport.choose(hop)
                 allowed = self.transport.allows(mode, minutes)
                 travel[i][j] = travel[j][i] = on_grid(minutes + SLACK) if allowed else UNREACHABLE
-                toll[i][j] = toll[j][i] = _weariness(km(a, b), minutes) + self._thrift * cost
+                toll[i][j] = toll[j][i] = _weariness(hop.km, minutes) + self._thrift * cost
                 fare[i][j] = fare[j][i] = cost
         return travel, toll, fare
 
@@ -186,10 +185,12 @@ class Compiler:
         return max(self.meals.simple, min(round(min(self.level.meal, 1.5) * self.meals.typical), most))
 
     def _unnamed_meals(self, site: int, slot: int, span: Span) -> Iterator[Visit]:
-        for price, prize in {self.meals.simple: -1, self.meal_price: 0}.items():
+        for price, prize in {self.meals.simple: -2, self.meal_price: 0}.items():
             extra = (price - self.meals.simple) * self.request.travellers
             minutes = QUICK_MEAL if slot == LUNCH else 60
-            yield Visit(site, *span, minutes, prize, cost=extra, slot=slot, filler=True, beside=True)
+            yield Visit(
+                site, *span, minutes, prize - self._thrift * extra, cost=extra, slot=slot, filler=True, beside=True
+            )
 
     def _restaurant_visits(self, site: int, place: Place, day: date, slot: int, span: Span) -> Iterator[Visit]:
         required = place.id in self.brief.shortlist.wanted

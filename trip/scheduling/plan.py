@@ -6,10 +6,9 @@ from datetime import date, timedelta
 from math import ceil
 from typing import Any, NamedTuple
 
-from tripwright.trip.geo import km
 from tripwright.trip.hours import entry_spans, open_spans
 from tripwright.trip.itinerary import Day, Itinerary
-from tripwright.trip.legs import LONGEST_WALK, ROAD_FACTOR, leg_minutes
+from tripwright.trip.legs import LONGEST_WALK, Hop
 from tripwright.trip.notes import Note, warning
 from tripwright.trip.pace import SHORTEST_SHARE, effort, rhythm
 from tripwright.trip.place import Place
@@ -21,7 +20,7 @@ from tripwright.trip.scheduling.compile import Compiler
 from tripwright.trip.scheduling.search import search
 from tripwright.trip.scheduling.solution import Solution
 
-ITERATIONS_A_DAY = 400
+ITERATIONS_A_DAY = 340
 # Finding out whether something fits at all takes far fewer.
 PROBES_A_DAY = 100
 LATEST_START = 21 * 60
@@ -136,10 +135,10 @@ def _transport_conflict(brief: Brief, attempt: Attempt) -> Iterator[Note]:
     if modes == ("walk",):
         for place in attempt.missing:
             others = [other for other in brief.wanted if other not in attempt.missing] or [attempt.compiler.base]
-            nearest = min(others, key=lambda other: km(other, place))
-            if (minutes := leg_minutes("walk", nearest, place, brief.guide.city)) > LONGEST_WALK:
-                road = round(km(nearest, place) * ROAD_FACTOR)
-                yield warning("too_far_to_walk", place=place, start=nearest, km=road, minutes=minutes)
+            hops = {other: Hop(other, place, brief.guide.city) for other in others}
+            start, hop = min(hops.items(), key=lambda pair: pair[1].km)
+            if (minutes := hop.minutes("walk")) > LONGEST_WALK:
+                yield warning("too_far_to_walk", place=place, start=start, km=round(hop.road_km), minutes=minutes)
     if freed.missing:
         yield warning("ride_for_some", places=[place for place in brief.wanted if place not in freed.missing])
         yield from _more_days(brief, "ride_more_days", transport=())
