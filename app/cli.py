@@ -28,7 +28,7 @@ def turn(
     thread: Annotated[str | None, typer.Option(metavar="ID", help="Go on with this thread.")] = None,
     user: Annotated[str, typer.Option(metavar="ID", help="Whose thread it is.")] = "local",
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the result, as .md or .json.")] = None,
-    mode: Annotated[str | None, typer.Option(metavar="NAME", help="auto or static.")] = None,
+    mode: Annotated[str | None, typer.Option(metavar="NAME", help="auto, static, plan, react or rewoo.")] = None,
     today: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Fix today's date.")] = None,
     offline: Annotated[bool, typer.Option("--offline", help="Let nothing leave this machine.")] = False,
     guides: Annotated[Path | None, typer.Option(metavar="FOLDER", help="A folder of your own guides.")] = None,

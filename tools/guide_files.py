@@ -50,7 +50,7 @@ class GuideFolder:
         file = self.path / "guide.toml"
         try:
             self._about = tomllib.loads(read_text(file))
-            if self._about.get("format", FORMAT) != FORMAT:
+            if str(self._about.get("format", FORMAT)) != str(FORMAT):
                 raise GuideError(f"{file} has format {self._about['format']!r}; this version reads format {FORMAT}.")
             self.city = City.model_validate(
                 {key: value for key, value in self._about.items() if key in City.model_fields}

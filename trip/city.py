@@ -3,7 +3,7 @@
 from typing import Annotated
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, StringConstraints
 
 from tripwright.trip.geo import Latitude, Longitude, km
 from tripwright.trip.money import Currency
@@ -21,7 +21,7 @@ def _known_zone(name: str) -> str:
 class City(Named):
     lat: Latitude
     lon: Longitude
-    country: str = Field(pattern="^[A-Z]{2}$")
+    country: Annotated[str, StringConstraints(pattern="^[A-Za-z]{2}$", to_upper=True)]
     timezone: Annotated[str, AfterValidator(_known_zone)]
     currency: Currency
     region: Named | None = None

@@ -63,7 +63,7 @@ class Transport:
         if hop.same_spot:
             return None
         mode, minutes, cost = self.choose(hop)
-        return Leg(mode=mode, minutes=minutes, cost=cost, km=round(hop.road_km, 1))
+        return Leg(mode=mode, minutes=minutes, cost=cost, km=max(0.1, round(hop.road_km, 1)))
 
     def allows(self, mode: Mode, minutes: int) -> bool:
         return mode != "walk" or minutes <= longest_walk(self.request)

@@ -33,6 +33,8 @@ class Place(Named):
     best_time: Literal["morning", "evening", "night"] | None = None
     booking: int | None = Field(default=None, ge=0, le=366)
     group: str | None = None
+    follows: str | None = None
+    """The name of the sight that this one is best seen straight after."""
     area: Named | None = None
     reach_minutes: int | None = Field(default=None, ge=1, le=1440)
     reach_price: Amount | None = None

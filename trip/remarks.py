@@ -51,6 +51,8 @@ def _wishes(itinerary: Itinerary, request: Request) -> Iterator[Note]:
     for number, day in enumerate(itinerary.days, 1):
         if sum(effort(place, request) for _, place in day.sights) > rhythm(request).effort:
             yield warning("day_heavy", day=number)
+    if request.allergies:
+        yield warning("allergies", allergies=request.allergies)
     if request.diet:
         yield assumption("diet", diets=request.diet)
     if "limited_mobility" in request.company:

@@ -70,6 +70,7 @@ class Request(Frozen):
     """Places by name, like `must_see`."""
     pins: tuple[Pin, ...] = ()
     diet: tuple[Diet, ...] = ()
+    allergies: tuple[str, ...] = ()
     stay_near: str | None = None
     rooms: int | None = Field(default=None, ge=1, le=MOST_TRAVELLERS)
     night_price: Amount | None = None

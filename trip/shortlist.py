@@ -5,7 +5,7 @@ from heapq import nsmallest
 
 from tripwright.trip.geo import km
 from tripwright.trip.guide import Guide
-from tripwright.trip.names import Frozen
+from tripwright.trip.names import Frozen, name_key
 from tripwright.trip.notes import Note, warning
 from tripwright.trip.place import Place
 from tripwright.trip.request import Request
@@ -64,9 +64,10 @@ def shortlist(request: Request, guide: Guide) -> Shortlist:
 
 
 def _with_stand_ins(found: list[Place], name: str, guide: Guide) -> list[Place]:
-    """Whoever says "not the Great Wall" means no section of it."""
-    groups = {place.group for place in found if place.group and name not in (place.name, place.name_en)}
-    return [*found[:1], *(place for place in guide.places if place.group in groups)]
+    """Whoever says "not the Great Wall" means no section of it; "not Badaling" means that one."""
+    groups, key = {place.group for place in found[:1] if place.group}, name_key(name)
+    alike = [p for p in guide.places if p.group in groups and any(key in name_key(other) for other in p.names)]
+    return [*found[:1], *alike]
 
 
 def _best_sights(appeals: dict[str, float], wanted: dict[str, int | None], guide: Guide, count: int) -> list[Place]:

@@ -64,7 +64,7 @@ def appeal(place: Place, standing: int, request: Request) -> float:
     if not about.isdisjoint(request.interests):
         worth = 1.5 * worth + 22
     elif "kids" in about and "children" in request.company:
-        worth = 1.3 * worth + 10
+        worth = 1.3 * worth + 20
     elif "niche" in about:
         worth *= 0.3
     if "strenuous" in about and request.company:

@@ -13,6 +13,7 @@ from tripwright.trip.reading.message import Reading, read
 from tripwright.trip.request import MOST_DAYS, MOST_TRAVELLERS, MOST_YEARS_AHEAD, Budget, Request
 
 USUAL_DAYS = 3
+USUAL_NOTICE = 7  # days: time to book, and still within the forecast
 _UNSTATED = ("start_date", "days", "travellers")
 
 
@@ -84,7 +85,7 @@ def settle(request: Request, today: date, questions: list[Question], notes: list
     filled: dict[str, object] = {"assumed": tuple(name for name in _UNSTATED if name in assumed)}
     if "start_date" in assumed and (not request.start_date or request.start_date < today):
         unsure = any(question.field == "start_date" for question in questions)
-        filled["start_date"] = None if unsure else today + timedelta(1)
+        filled["start_date"] = None if unsure else today + timedelta(USUAL_NOTICE)
     if request.days is None:
         filled["days"] = USUAL_DAYS * max(1, len(request.destinations))
     request = request.model_copy(update=filled)

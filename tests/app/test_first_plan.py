@@ -87,9 +87,7 @@ def test_too_small_a_budget_gets_the_least_that_would_do(planner, trip, small):
 
 
 def test_a_generous_budget_buys_a_better_trip(planner):
-    rooms = [
-        [*visits(planner.ask(f"成都两天，预算{budget}元"), "stay").values()][0].cost for budget in (600, 2000, 9000)
-    ]
+    rooms = [planner.ask(f"成都两天，预算{budget}元").itinerary.days[0].base.price for budget in (600, 2000, 9000)]
     assert rooms[0] < rooms[1] < rooms[2]
 
 
@@ -273,3 +271,13 @@ def test_a_city_with_no_places_says_so_and_what_would_help(planner):
     result = planner.ask("3 days in Ulaanbaatar")
     assert (result.status, result.itinerary, result.request.days) == ("failed", None, 3)
     assert re.search("no places in Ulaanbaatar.*--guides", result.reply)
+
+
+@pytest.mark.parametrize(("wish", "walls"), [("想去慕田峪，不去八达岭", ["慕田峪长城"]), ("不去长城", [])])
+def test_skipping_one_section_is_not_skipping_the_wall(planner, wish, walls):
+    assert [name for name in visits(planner.ask(f"北京三天，{wish}")) if "长城" in name] == walls
+
+
+def test_with_an_allergy_no_dish_is_suggested(planner):
+    reply = planner.ask("成都两天，花生过敏").reply
+    assert ("过敏（花生）" in reply, "宫保" in reply, "可以试试" in reply) == (True, False, False)

@@ -73,6 +73,7 @@ def test_a_starter_guide_is_complete(guide):
     assert {station.category for station in guide.of_kind("station")} == {"railway", "airport"}
     assert all(sight.name_en and guide.directory.find(sight.label("zh"))[0] == sight for sight in sights)
     assert max(km(place, guide.city) for place in guide.places) < 200
+    assert {sight.follows for sight in sights} <= {None, *(sight.name for sight in sights)}
     assert guide.climate
     assert "Model-written" in guide.source
 

@@ -7,7 +7,11 @@ from tests.conftest import ROOT
 from tripwright import SettingsError
 from tripwright.tools.settings import Settings, load_settings
 
-WINDOWS = '# 设置\r\n\r\n TRIPWRIGHT_TODAY = "2026-07-01" \r\nexport TRIPWRIGHT_MODE=\'Static\'  # why\r\nTRIPWRIGHT_GUIDES="C:\\new\\my trips"\r\nOTHER=1'
+WINDOWS = (
+    '# 设置\r\n\r\n TRIPWRIGHT_TODAY = "2026-07-01" \r\n'
+    "export TRIPWRIGHT_MODE='Static'  # why\r\n"
+    'TRIPWRIGHT_GUIDES="C:\\new\\my trips"\r\nOTHER=1'
+)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])

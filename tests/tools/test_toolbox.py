@@ -112,7 +112,7 @@ async def test_qweather_has_two_ways_to_find_nothing(qweather, server, reply):
 @pytest.mark.parametrize("reply", [Reply(401, {"error": {"detail": KEY}}), {"code": "401"}])
 def test_a_refused_key_is_said_once_and_shown_nowhere(planner_with, server, reply, tmp_path):
     server.routes["/"] = reply
-    result = planner_with(qweather_url=server.url, qweather_key=KEY).ask("One day in Chengdu")
+    result = planner_with(qweather_url=server.url, qweather_key=KEY).ask("One day in Chengdu tomorrow")
     assert (result.status, len(server.calls), "QWeather refused the key" in result.reply) == ("planned", 1, True)
     assert KEY not in result.model_dump_json()
     assert not any(KEY.encode() in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())

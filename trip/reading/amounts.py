@@ -22,7 +22,7 @@ def read_amounts(text: Text) -> Iterator[Claim]:
         start, end = match.start(), match.start() + len(match[0].rstrip())
         symbol = match["after"] or match["before"]
         cued = text.before("money.cue_before", start) or text.after("money.cue_after", end)
-        scaled = match["amount"][-1] in "kw万" and match["amount"][0].isdigit()
+        scaled = lexicon.is_all("money.scaled", match["amount"])
         if not symbol and (not (cued or scaled) or text.after("money.counted", end)):
             continue
         amount = number(match["amount"].strip(), lexicon)
@@ -49,18 +49,20 @@ def settle_amounts(
         around = text.folded[first:last]
         scopes = {
             scope
-            for scope in ("night", "meal", "person", "day", "whole")
+            for scope in ("night", "meal", "person", "day", "whole", "couple")
             if text.lexicon.occurs(f"money.{scope}", around)
         }
         amount, currency, symbol = claim.value
+        is_part = text.before("money.part", claim.start) or text.after("money.part_after", claim.end)
         if scopes & {"night", "meal"}:
             fields.setdefault("night_price" if "night" in scopes else "meal_price", amount)
-        elif text.before("money.part", claim.start) and "whole" not in scopes and not claim.labelled:
+        elif is_part and "whole" not in scopes and not claim.labelled:
             unused.append(claim)
         else:
             if symbol == "¥" and local_currency == "JPY" and text.language == "en":
                 currency = "JPY"
-            per = {"per_person": "person" in scopes, "per_day": "day" in scopes}
+            amount /= 2 if "couple" in scopes else 1
+            per = {"per_person": bool(scopes & {"person", "couple"}), "per_day": "day" in scopes}
             budgets.append((claim, Allowance(amount=amount, currency=currency, **per)))
     if budgets:
         fields["allowance"] = min(

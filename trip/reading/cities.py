@@ -9,7 +9,7 @@ from tripwright.trip.reading.atlas import Atlas, Town
 from tripwright.trip.reading.text import Claim, Text
 
 LARGE = 300_000
-_STATE_CODE = re.compile(r",? ([A-Z]{2})\b")
+_STATE_CODE = re.compile(r",? ([A-Z]{2})\b(?!\$)")
 
 
 class Mention(NamedTuple):
@@ -59,7 +59,11 @@ def _reads_as_name(text: Text, start: int, end: int, key: str, famous: bool) -> 
     opens = not text.shown[:start].strip() or text.shown[:start].rstrip()[-1] in ".!?"
     placed = bool(text.after("cities.bounded", end) and (opens or text.before("cities.cue_before", start)))
     if len(key) <= 2:
-        return famous and ((capital and written.isupper()) or (placed and key != "us"))
+        return (
+            famous
+            and text.folded[end : end + 1] != "$"
+            and ((capital and written.isupper()) or (placed and key != "us"))
+        )
     if text.lexicon.is_all("cities.everyday", key):
         return (placed or (capital and not opens)) if famous else (placed and capital and not opens)
     if " " in written and len(key) < 6 and not written.istitle():  # "go a" is not Goa

@@ -30,6 +30,8 @@ def read_dates(text: Text) -> Iterator[Claim]:
         yield Claim("date", When(_parts(match), text.lexicon), start, end)
         if offset := text.before("dates.offset_before", start) or text.after("dates.offset_after", end):
             when = When(_parts(match), text.lexicon, _parts(offset))
+            if when.is_loose and when.precision == 3:  # "5 days from 17 July" is a length and a date
+                continue
             yield Claim("date", when, min(start, offset.start()), max(end, offset.end()))
 
 
@@ -40,7 +42,7 @@ def settle_dates(claims: list[Claim], text: Text, today: date) -> Dates:
     starts = [claim for claim in claims if claim not in ends]
     if not starts and len(ends) > 1:
         starts.append(ends.pop(0))
-    first = max(starts, key=lambda claim: (claim.labelled, claim.value.precision), default=None)
+    first = max(starts, key=lambda claim: _standing(claim, text), default=None)
     last = max(ends, key=lambda claim: (claim.labelled, claim.value.precision), default=None)
 
     start = end = note = None
@@ -53,7 +55,7 @@ def settle_dates(claims: list[Claim], text: Text, today: date) -> Dates:
             start = min(
                 readings, key=lambda day: min((abs((e - day).days) for e in last.value.readings(today, day)), default=0)
             )
-        elif when.is_rough or len(readings) > 1:
+        elif when.is_rough or len(readings) > 1 or _is_surprising(start, first, starts, today):
             note = assumption("date_chosen", said=text.shown[first.start : first.end], date=start)
         try:
             end = when.last_day(start)
@@ -72,6 +74,11 @@ def settle_dates(claims: list[Claim], text: Text, today: date) -> Dates:
     return Dates(start, end, weekend, bool(first and first.labelled), note)
 
 
+def _standing(claim: Claim, text: Text) -> tuple[bool, int, bool]:
+    sets_out = text.before("dates.starts_before", claim.start) or text.after("dates.starts_after", claim.end)
+    return claim.labelled, claim.value.precision, bool(sets_out)
+
+
 def _is_end(claim: Claim, earlier: list[Claim], text: Text) -> bool:
     if any(text.joins("dates.range", before, claim) for before in earlier[-2:]):
         return True
@@ -82,8 +89,16 @@ def _is_end(claim: Claim, earlier: list[Claim], text: Text) -> bool:
     return bool(earlier and leaves and not _touches(earlier[-1], claim))
 
 
+def _is_surprising(start: date, first: Claim, starts: list[Claim], today: date) -> bool:
+    """A date that has only just gone by, or whose weekday is not the one given with it."""
+    beside = [claim.value for claim in starts if _touches(claim, first) or _touches(first, claim)]
+    weekdays = {day.weekday() for when in beside if "weekday" in when.parts for day in when.readings(today)}
+    just_gone = (start - today).days > 345 and {"year", "year_shift"}.isdisjoint(first.value.parts)
+    return just_gone or bool(weekdays - {start.weekday()})
+
+
 def _touches(first: Claim, second: Claim) -> bool:
-    return second.start - first.end <= 2 and first.value.precision != second.value.precision
+    return 0 <= second.start - first.end <= 5 and first.value.precision != second.value.precision
 
 
 def _in_context(first: Claim, starts: list[Claim], last: Claim | None) -> When:
@@ -93,6 +108,10 @@ def _in_context(first: Claim, starts: list[Claim], last: Claim | None) -> When:
     if set(parts) <= {"day", "end_day"}:
         for other in (claim.value for claim in starts if claim.value.is_rough):
             parts |= {k: v for k, v in other.parts.items() if k in ("month", "month_shift", "year", "year_shift")}
+    if set(parts) == {"day"}:  # "Tuesday the 11th"
+        parts |= {
+            k: v for claim in starts if _touches(claim, first) for k, v in claim.value.parts.items() if k == "weekday"
+        }
     if set(parts) == {"weekday"}:
         parts |= {k: v for claim in starts for k, v in claim.value.parts.items() if k == "week_shift" and v}
     if last and "month" in parts and not {"year", "year_shift"} & set(parts) and "year" in last.value.parts:

@@ -20,13 +20,16 @@ def read_lengths(text: Text) -> Iterator[Claim]:
         unit = lexicon.word("unit", parts.get("unit"), 1)
         if parts.get("count"):
             count = whole(parts["count"], lexicon)
-            length = Length(unit // 2 if count is None else count * unit, elided="elided" in parts)
+            length = Length(
+                unit // 2 if count is None else count * unit + bool(parts.get("half")) * -(-unit // 2),
+                elided="elided" in parts,
+            )
         elif parts.get("nights"):
             length = Length((whole(parts["nights"], lexicon) or 0) + 1, from_nights=True)
         elif parts.get("hours"):
             length = Length(int(parts["hours"]) // 24)
         else:
-            length = Length(3 if parts.get("long_weekend") else unit)
+            length = Length(3 if parts.get("long_weekend") else 2 if parts.get("overnight") else unit)
         # 7月 is July, and only 7个月 a length.
         if parts.get("unit") not in ("月", "年") or "个" in match[0] or match[0] in ("一年", "半年", "半月"):
             yield Claim(

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from itertools import pairwise
 
 from tripwright.trip.changes import Change, add, put, remove
 from tripwright.trip.city import City
 from tripwright.trip.notes import Note, assumption, warning
-from tripwright.trip.questions import Question
+from tripwright.trip.questions import Question, ask
 from tripwright.trip.reading.amounts import read_amounts, settle_amounts
 from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.cities import read_cities
@@ -43,7 +44,7 @@ def read(message: str, today: date, atlas: Atlas, known: Request | None, asked: 
         return Reading([bare])
     # "Paris in 3 days" is a length, unless another one is given.
     if sum(claim.kind == "length" for claim in facts) < 2:
-        facts = [claim for claim in facts if not (claim.kind == "date" and "loose" in claim.value.parts)]
+        facts = [claim for claim in facts if not (claim.kind == "date" and claim.value.is_loose)]
 
     located = resolve([*facts, *read_cities(text, atlas)], text)
     current = known.destinations[0] if known and known.destinations else None
@@ -65,21 +66,23 @@ def read(message: str, today: date, atlas: Atlas, known: Request | None, asked: 
     )
     claims = resolve([*route.used, *named, *wanted, *facts, *towns], text)
 
+    def standing(kind: str) -> list[Claim]:
+        return [claim for claim in claims if claim.kind == kind and not claim.superseded]
+
     def of(kind: str) -> list[Claim]:
-        found = [claim for claim in claims if claim.kind == kind]
-        return [claim for claim in found if claim.labelled] or found
+        return [claim for claim in standing(kind) if claim.labelled] or standing(kind)
 
     _when(
         reading,
-        [c for c in claims if c.kind == "date"],
+        standing("date"),
         of("length"),
         route,
         text,
         today,
         known.start_date if known else None,
     )
-    travellers, company = settle_party(of("party"))
-    money, unused = settle_amounts([c for c in claims if c.kind == "money"], text, city.currency if city else None)
+    travellers, company = settle_party(of("party"), text)
+    money, unused = settle_amounts(standing("money"), text, city.currency if city else None)
     reading.changes += [
         put(name, value) for name, value in {"travellers": travellers, **money}.items() if value is not None
     ]
@@ -109,6 +112,9 @@ def _destinations(
         return [city]
     if route.destinations and (options := rivals(route.destinations[0].value.towns)):
         reading.questions.append(which_city(options))
+        return []
+    if any(text.joins("cities.either", *pair) for pair in pairwise(route.destinations)):
+        reading.questions.append(ask("destinations", "which_of", route.cities, choices=route.cities))
         return []
     guide = atlas.guide(current) if current else None
     if not route.destinations and (question := where_to(located, text, atlas)):
@@ -168,5 +174,7 @@ def _wish(claim: Claim, text: Text) -> Iterator[Change]:
             yield add(claim.kind, value)
         case "pace" | "style" if not no:
             yield put(claim.kind, value)
+        case "allergy":
+            yield add("allergies", value)
         case "rooms" if value and value <= MOST_TRAVELLERS:
             yield put("rooms", value)

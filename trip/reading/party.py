@@ -32,7 +32,7 @@ def read_party(text: Text) -> Iterator[Claim]:
             yield Claim("party", People(count * (2 if parts.get("couple") else 1)), *match.span())
     for match in text.find("party.groups"):
         counts = {group: whole(said, lexicon) or 0 for group, said in match.groupdict().items()}
-        company = tuple(group for group, count in counts.items() if count and group != "adults")
+        company = tuple(group for group, count in counts.items() if count and group in ("children", "elders"))
         yield Claim("party", People(sum(counts.values()), company=company), *match.span())
     for match in text.find("party.companions"):
         who, usual, *needs = lexicon.word("companions", match["who"]).split()
@@ -43,13 +43,15 @@ def read_party(text: Text) -> Iterator[Claim]:
             yield Claim("party", people, *match.span())
 
 
-def settle_party(claims: list[Claim]) -> tuple[int | None, set[str]]:
+def settle_party(claims: list[Claim], text: Text) -> tuple[int | None, set[str]]:
     """The number of travellers, and the needs that they bring."""
     people: list[People] = [claim.value for claim in claims]
     company = {need for person in people for need in person.company}
     if not people:
         return None, company
     total = max((person for person in people if person.who == "all"), default=None)
+    if not total and text.lexicon.occurs("party.stays_home", text.folded):
+        return _heads(people), company
     if not total:
         # "Two adults" and "three students" count the speaker; "with two friends" does not.
         first = people[0]

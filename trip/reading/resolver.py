@@ -1,11 +1,13 @@
 """Settles the readers' claims: overlap, negation and labelled fields."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from tripwright.trip.names import name_key
 from tripwright.trip.reading.text import Claim, Text
 
+_NUMBER = re.compile(r"\d\d|[二两三四五六七八九][百千万]")
 _LABELLED = ("date", "length", "party", "money")
 _NEGATABLE = ("city", "region", "place", "topic", "pace", "style", "transport", "diet")
 
@@ -31,7 +33,28 @@ def resolve(claims: Iterable[Claim], text: Text) -> list[Claim]:
             and claim.start - settled[-1].end <= 5
         )
         settled.append(replace(claim, negated=negated, labelled=labelled or follows_label))
-    return settled
+    return [replace(claim, superseded=_is_superseded(claim, settled, text)) for claim in settled]
+
+
+def _is_superseded(claim: Claim, claims: list[Claim], text: Text) -> bool:
+    if claim.kind not in (*_LABELLED, "city") or claim.labelled:
+        return False
+    if text.lexicon.occurs("text.background", text.folded[text.clause_at(claim.start)[0] : claim.start]):
+        # "我本来想去成都" alone is still a wish to go there.
+        return any(other.kind == "city" and other.start > text.clause_at(claim.start)[1] for other in claims) or any(
+            other.kind == claim.kind and other.start > claim.start for other in claims
+        )
+    if claim.kind == "city" and (
+        text.before("cities.origin_before", claim.start)
+        or text.after("cities.origin_after", claim.end)
+        or text.before("cities.present_before", claim.start)
+    ):
+        return False
+    later = next((other for other in claims if other.kind == claim.kind and other.start >= claim.end), None)
+    reach = 16 if text.language == "en" else 8
+    return later is not None and text.lexicon.occurs(
+        "text.correction", text.folded[max(claim.end, later.start - reach) : later.end]
+    )
 
 
 def _polarity_cues(text: Text, taken: bytearray) -> list[tuple[int, bool]]:
@@ -48,6 +71,8 @@ def _polarity_cues(text: Text, taken: bytearray) -> list[tuple[int, bool]]:
 def _is_negated(claim: Claim, previous: Claim | None, cues: list[tuple[int, bool]], text: Text) -> bool:
     if text.after("polarity.no_after", claim.end):
         return True
+    if previous and previous.negated and text.before("polarity.flip", claim.start):  # "no churches except Notre-Dame"
+        return False
     first, last = text.clause_at(claim.start)
     listed = previous and previous.kind in ("place", "topic") and text.joins("text.conjunction", previous, claim)
     # "No museums, temples or shops" is one list; "no museums, parks please" is two wishes.
@@ -64,10 +89,20 @@ def _is_negated(claim: Claim, previous: Claim | None, cues: list[tuple[int, bool
 
 
 def unread(claims: list[Claim], text: Text) -> list[str]:
-    """The clauses that say something, of which nothing was understood."""
-    return [
-        text.shown[start:end].strip()
-        for start, end in text.clauses
-        if not any(claim.start < end and start < claim.end for claim in claims)
-        and len(name_key(text.lexicon.without("text.filler", text.folded[start:end]))) >= 2
-    ]
+    """The clauses that say something of which nothing was understood, or that hold a number that nothing took."""
+    rest = list(text.folded)
+    for claim in claims:
+        rest[claim.start : claim.end] = " " * (claim.end - claim.start)
+
+    def is_unread(start: int, end: int) -> bool:
+        left = "".join(rest[start:end])
+        if left == text.folded[start:end]:
+            return len(name_key(text.lexicon.without("text.filler", left))) >= 2
+        return bool(_NUMBER.search(left)) or text.lexicon.occurs("text.unsupported", left)
+
+    def shown(start: int, end: int) -> str:
+        """From the first word that was not taken to the last."""
+        left = "".join(rest[start:end])
+        return text.shown[start + len(left) - len(left.lstrip()) : start + len(left.rstrip())]
+
+    return [shown(*clause) for clause in text.clauses if is_unread(*clause)]

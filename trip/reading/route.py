@@ -34,14 +34,15 @@ def settle_route(claims: list[Claim], text: Text, atlas: Atlas, current: City | 
     mentions = [claim for claim in claims if claim.kind == "city"]
     roles = _roles(mentions, text)
     origin = next(
-        (m for role in ("labelled origin", "origin", "present") for m in mentions if roles[m.start] == role), None
+        (m for role in ("labelled origin", "origin", "present", "home") for m in mentions if roles[m.start] == role),
+        None,
     )
     wanted = [m for m in mentions if roles[m.start] == "labelled"] or [
         m for m in mentions if roles[m.start] == "open" and not (origin and city_of(m) == city_of(origin))
     ]
     hosts = [guide for city in (*map(city_of, wanted), current) if city and (guide := atlas.guide(city))]
     wanted = [mention for mention in wanted if not _is_day_trip(mention, hosts, text)]
-    if not wanted and origin and not current and roles[origin.start] == "present":
+    if not wanted and origin and not current and roles[origin.start] in ("present", "home"):
         wanted, origin = [origin], None
     chosen = _choose(wanted, [claim for claim in claims if claim.kind == "length"], text)
     if current and chosen and chosen[0].value.strength < 4:
@@ -70,8 +71,10 @@ def _roles(mentions: list[Claim], text: Text) -> dict[int, str]:
             role = "labelled origin"
         elif text.before("labels.destination", start):
             role = "labelled"
-        elif _refused(mention, text) or text.before("cities.return_before", start):
+        elif mention.superseded or _refused(mention, text) or text.before("cities.aside_before", start):
             role = "past"
+        elif text.before("cities.return_before", start):
+            role = "home"
         elif mention.value.compound and not text.before("cities.origin_before", start):
             role = "open"
         elif text.before("cities.origin_before", start) or text.after("cities.origin_after", end):
@@ -103,13 +106,14 @@ def _choose(mentions: list[Claim], lengths: list[Claim], text: Text) -> list[Cla
         listed = any(
             text.joins("text.conjunction", *sorted((mention, other), key=lambda m: m.start))
             or text.joins("cities.towards", other, mention)
+            or text.joins("cities.either", other, mention)
             for other in mentions[max(0, n - 1) : n + 2]
             if other is not mention and not other.value.compound
         )
         timed = any(0 <= length.start - mention.end <= 5 for length in lengths)
         value = mention.value
         notable = value.towns[0].famous or (timed and value.cued)
-        further = notable and not value.compound and (listed or (value.bounded and (value.cued or timed)))
+        further = notable and not value.compound and value.bounded and (listed or value.cued or timed)
         if (mention is best or further) and not any(city_of(mention).keys & city_of(other).keys for other in chosen):
             chosen.append(mention)
     return chosen

@@ -12,7 +12,9 @@ from typing import Any
 from tripwright.trip.names import HAN, Language, fold
 from tripwright.trip.reading.lexicon import Lexicon
 
-_TIDY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "「": '"', "」": '"', "\t": " ", "\r": "\n"})
+_TIDY = str.maketrans(
+    {"’": "'", "‘": "'", "“": '"', "”": '"', "「": '"', "」": '"', "\t": " ", "\r": "\n"}
+) | str.maketrans("壹贰貳叁肆伍捌玖仟", "一二二三四五八九千")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
 _BREAK = re.compile(r"[。;!?\n\[\]【】]|(?<!\d)[,.]|[,.](?!\d)")
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
@@ -29,6 +31,8 @@ class Claim:
     negated: bool = False
     labelled: bool = False
     """Given as a form's field, which beats the prose."""
+    superseded: bool = False
+    """Said of another trip, or taken back."""
 
 
 class Text:

@@ -25,8 +25,13 @@ class When:
     @property
     def is_rough(self) -> bool:
         """Names a stretch of time, so the day itself is our choice."""
-        exact = {"day", "first", "day_shift", "weekday", "weekend", "holiday", "unit"}
+        exact = {"day", "first", "day_shift", "weekday", "weekend", "holiday", "unit", "month_end"}
         return exact.isdisjoint(self.parts)
+
+    @property
+    def is_loose(self) -> bool:
+        """Could be a length instead: "in 3 days", "a week from Friday"."""
+        return "loose" in self.parts | (self.offset or {})
 
     @property
     def precision(self) -> int:
@@ -89,6 +94,11 @@ class When:
         if "season" in parts:
             month, day = map(int, self.lexicon.word("season", parts["season"]).split("-"))
             return self._roughly(month, day, today, since, lasts=45)
+        if "month_shift" in parts and not {"nth", "month_end"}.isdisjoint(parts):
+            since = today.replace(day=1) + relativedelta(months=self._word("month_shift", "shift") or 0)
+            month = since.month
+        if month is not None and "month_end" in parts:
+            return self._yearly(lambda year: date(year, month, 1) + relativedelta(day=31), today, since)
         if month is not None and "nth" in parts:
             return self._yearly(
                 lambda year: nth_weekday(year, month, weekday or 0, self._word("nth") or 1), today, since
@@ -104,8 +114,10 @@ class When:
             chosen = first.replace(day=self._word("part") or MID_MONTH if day is None else day)
             return max(chosen, today + timedelta(1)) if day is None and first >= today.replace(day=1) else chosen
         if day is not None:
-            months = (since.replace(day=1) + relativedelta(months=n) for n in range(day < since.day, 3))
-            return next((m for m in months if day <= (m + relativedelta(day=31)).day), since).replace(day=day)
+            days = (since + timedelta(n) for n in range(450))
+            if found := next((d for d in days if d.day == day and weekday in (None, d.weekday())), None):
+                return found
+            raise ValueError("no month has such a day")
         return self._weekly(weekday, today, since)
 
     def _weekly(self, weekday: int | None, today: date, since: date) -> date:

@@ -27,6 +27,7 @@ def read_wishes(text: Text) -> Iterator[Claim]:
                 yield from (Claim(field, value, *match.span()) for match in text.find(f"flags.{field}.{value}"))
         pattern, words = _topics(language)
         yield from (Claim("topic", words[match[0]], *match.span()) for match in pattern.finditer(text.folded))
+    yield from (Claim("allergy", match["what"], *match.span()) for match in text.find("places.allergy"))
     for match in text.find("places.rooms"):
         yield Claim("rooms", whole(match["count"], text.lexicon), *match.span())
 

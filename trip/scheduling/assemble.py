@@ -150,7 +150,7 @@ class DayBuilder:
         self._add(meal, start, end, cost=round(price * self.request.travellers, 2), dish=dish, **names, **more)
 
     def _dishes(self, meal: Meal) -> Iterator[Dish]:
-        for dish in self.guide.dishes:
+        for dish in () if self.request.allergies else self.guide.dishes:  # a guide does not list what is in them
             tags = {*dish.tags, *(["vegetarian"] if "vegan" in dish.tags else [])}
             if meal in dish.meals and feeds(tags, self.request.diet) and tags.isdisjoint(self.request.avoid):
                 yield dish

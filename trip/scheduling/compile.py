@@ -27,6 +27,7 @@ UNREACHABLE = 10_000
 REQUIRED = 1e7
 EMPTY_DAY = 1e5
 NAMED_MEAL = 9
+SEQUEL = 14
 
 
 def _weariness(distance: float, minutes: int) -> float:
@@ -104,6 +105,9 @@ class Compiler:
                 travel[i][j] = travel[j][i] = on_grid(minutes + SLACK) if allowed else UNREACHABLE
                 toll[i][j] = toll[j][i] = _weariness(hop.km, minutes) + self._thrift * cost
                 fare[i][j] = fare[j][i] = cost
+        for i, a in enumerate(self.sites):
+            for j in (j for j, b in enumerate(self.sites) if b.follows == a.name):
+                toll[i][j] -= SEQUEL
         return travel, toll, fare
 
     def _number(self, key: object) -> int:
@@ -144,7 +148,9 @@ class Compiler:
         if required:
             appeal = max(appeal, 60)  # so that its best day and hour matter
         if place.reach_minutes:
-            appeal *= min(0.4 * len(self.frames), 1.6)  # a short stay is for the city, a long one for getting out
+            appeal *= min(0.45 * len(self.frames), 1.6)  # a short stay is for the city, a long one for getting out
+            if place in self.brief.sights[:3] and len(self.frames) > 1:
+                appeal *= 1.5  # the Great Wall is why one comes
             if frame in (self.frames[0], self.frames[-1]):
                 appeal *= 0.85  # luggage makes these poor days for going far
         cost = (self._usual_ticket if place.price is None else place.price) * self.request.travellers
@@ -182,7 +188,7 @@ class Compiler:
     def meal_price(self) -> float:
         """For one person, where no restaurant is named."""
         most = inf if self.request.meal_price is None else self.brief.local(self.request.meal_price)
-        return max(self.meals.simple, min(round(min(self.level.meal, 1.5) * self.meals.typical), most))
+        return max(self.meals.simple, min(round(min(self.level.meal, 1) * self.meals.typical), most))
 
     def _unnamed_meals(self, site: int, slot: int, span: Span) -> Iterator[Visit]:
         for price, prize in {self.meals.simple: -2, self.meal_price: 0}.items():

@@ -59,7 +59,7 @@ def lay_out(
         title=say("title", city=request.destinations[0], days=len(days)),
         summary=" · ".join(summary),
         warnings=warnings,
-        days=[_day(day, number, itinerary, say) for number, day in enumerate(days, 1)],
+        days=[_day(day, number, itinerary, request, say) for number, day in enumerate(days, 1)],
         costs_title=say("costs_title"),
         costs=list(_costs(itinerary, say)),
         costs_note=say("costs_note"),
@@ -67,7 +67,7 @@ def lay_out(
     )
 
 
-def _day(day: Day, number: int, itinerary: Itinerary, say: Voice) -> DayPage:
+def _day(day: Day, number: int, itinerary: Itinerary, request: Request, say: Voice) -> DayPage:
     areas = dict.fromkeys((place.area or place).label(say.language) for _, place in day.sights)
     title = " · ".join(filter(None, [say("day", number=number, date=day.date), " → ".join(areas)]))
     advice = [say.note(note) for note in weather_advice(day, itinerary)]
@@ -75,9 +75,17 @@ def _day(day: Day, number: int, itinerary: Itinerary, say: Voice) -> DayPage:
     for item in day.items:
         if leg := item.leg:
             first = not any(row.kind == "leg" for row in rows)
-            way = say("leg_from" if first else "leg", mode=leg.mode, minutes=leg.minutes, km=leg.km, start=day.base)
+            way = say(
+                "leg" if not first else "leg_from_bed" if len(itinerary.days) > 1 else "leg_from",
+                mode=leg.mode,
+                minutes=leg.minutes,
+                km=leg.km,
+                start=day.base,
+            )
             rows.append(Row("leg", "", way, say.money(leg.cost, itinerary.currency) if leg.cost else ""))
-        rows.append(_row(item, itinerary.currency, say))
+        row = _row(item, itinerary.currency, say)
+        # A restaurant's note names dishes, and nothing is known of what is in them.
+        rows.append(row._replace(detail="") if request.allergies and item.kind != "sight" else row)
     return DayPage(title, say.word("joints", "sentence").join([describe(day.weather, say), *advice]), rows)
 
 
@@ -96,7 +104,12 @@ def describe(weather: Weather, say: Voice) -> str:
 
 def _row(item: Item, currency: str, say: Voice) -> Row:
     title, place = item.label(say.language), item.place
-    if place and place.kind != "stay" and name_key(place.name) not in name_key(title):
+    if (
+        place
+        and place.kind != "stay"
+        and name_key(place.name) not in name_key(title)
+        and name_key(title) not in name_key(place.name)
+    ):
         title = say("with_local_name", name=title, local=place.name)
     if item.kind in ("breakfast", "lunch", "dinner", "stay"):
         title = say(item.kind, name=title, rooms=item.rooms or 0)

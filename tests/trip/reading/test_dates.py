@@ -184,4 +184,4 @@ def test_a_date_with_two_readings_is_taken_as_the_sooner_and_said_so():
 
 
 def test_a_missing_date_and_length_are_marked_as_assumed():
-    reads("去成都", start_date="2026-07-02", days=3, assumed=["start_date", "days", "travellers"])
+    reads("去成都", start_date="2026-07-08", days=3, assumed=["start_date", "days", "travellers"])
