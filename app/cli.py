@@ -16,12 +16,18 @@ if TYPE_CHECKING:
 
 EXIT_STATUS = {"planned": 0, "answered": 0, "failed": 1, "needs_input": 3, "infeasible": 4}
 WRONG_USAGE = 2
+COMMANDS = ("ask", "doctor")
 OUT_FORMATS = (".md", ".json")
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    help='Plan a trip from one sentence: tripwright "3 days in Paris from 14 July, 900 euros"',
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
 
 
-@app.command(no_args_is_help=True)
+@app.command("ask", no_args_is_help=True)
 def turn(
     text: Annotated[list[str], typer.Argument(metavar="TEXT", help="The request, in Chinese or English.")],
     json: Annotated[bool, typer.Option("--json", help="Print the result as JSON, and nothing else.")] = False,
@@ -33,7 +39,10 @@ def turn(
     offline: Annotated[bool, typer.Option("--offline", help="Let nothing leave this machine.")] = False,
     guides: Annotated[Path | None, typer.Option(metavar="FOLDER", help="A folder of your own guides.")] = None,
 ) -> None:
-    """Plan a trip from one sentence, such as "3 days in Paris from 14 July, 900 euros"."""
+    """Plan a trip from one sentence, such as "3 days in Paris from 14 July, 900 euros".
+
+    The word "ask" can be left out.
+    """
     message = check_message(" ".join(text))
     if out and out.suffix.lower() not in OUT_FORMATS:
         raise InputError(f"--out takes a {' or '.join(OUT_FORMATS)} file, not {out.name}.")
@@ -58,6 +67,14 @@ def turn(
     raise typer.Exit(EXIT_STATUS[result.status])
 
 
+@app.command()
+def doctor(offline: Annotated[bool, typer.Option("--offline", help="Let nothing leave this machine.")] = False) -> None:
+    """Say what is set up, and what answers."""
+    from tripwright.doctor import examine
+
+    raise typer.Exit(0 if examine(offline=offline or None) else 1)
+
+
 def _save(result: "Result", out: Path) -> None:
     """A question or a failure does not overwrite a plan that was saved before."""
     as_json = out.suffix.lower() == ".json"
@@ -74,8 +91,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe's default encoding may lack Chinese
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    arguments = sys.argv[1:] or ["--help"]
     try:
-        app(prog_name="tripwright")
+        app(arguments if arguments[0] in (*COMMANDS, "--help") else ["ask", *arguments], prog_name="tripwright")
     except TripwrightError as error:
         print(f"tripwright: {error}", file=sys.stderr)
         sys.exit(WRONG_USAGE)

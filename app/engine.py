@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack, nullcontext
-from typing import Any
+from typing import Any, NamedTuple, cast
 from uuid import uuid4
 from weakref import WeakValueDictionary
 
@@ -15,12 +15,15 @@ from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from tripwright.graph.build import build
 from tripwright.graph.storage import open_checkpointer
+from tripwright.nodes.course import READY_REQUEST, last_message
 from tripwright.nodes.result import Result
+from tripwright.nodes.state import State
 from tripwright.nodes.trace import TraceRecord
-from tripwright.nodes.turn import READY_REQUEST
 from tripwright.tools.services import Services
+from tripwright.tools.settings import Mode
 from tripwright.trip.errors import InputError
 from tripwright.trip.messages import check_message
+from tripwright.trip.reading.intent import says_continue
 from tripwright.trip.request import Request
 
 Ask = str | Request | Mapping[str, Any]
@@ -38,6 +41,13 @@ def as_message(request: Ask) -> HumanMessage:
     return HumanMessage(
         check_message(json.dumps(fields, ensure_ascii=False)), additional_kwargs={READY_REQUEST: fields}
     )
+
+
+class Turn(NamedTuple):
+    message: HumanMessage
+    thread: str | None
+    user: str | None
+    mode: Mode | None
 
 
 class Engine:
@@ -58,21 +68,32 @@ class Engine:
         await asyncio.gather(*running, return_exceptions=True)
         await self._stack.aclose()
 
-    async def turn(
-        self, message: HumanMessage, thread: str | None, user: str | None, report: Callable[[TraceRecord], object]
-    ) -> Result:
-        thread = thread or uuid4().hex[:12]
-        config: RunnableConfig = {"configurable": {"thread_id": thread}, "metadata": {"user": user} if user else {}}
+    async def turn(self, turn: Turn, report: Callable[[TraceRecord], object]) -> Result:
+        thread = turn.thread or uuid4().hex[:12]
+        config: RunnableConfig = {
+            "configurable": {"thread_id": thread},
+            "metadata": {"user": turn.user} if turn.user else {},
+        }
         result: Any = None
         # Offline means that nothing leaves, LangSmith's traces included.
         with tracing_context(enabled=False) if self.services.settings.offline else nullcontext():
             async with self._locks.setdefault(thread, asyncio.Lock()):
+                resumes = turn.thread and await self._is_resumed(turn.message.text, config)
+                given: Any = None if resumes else {"messages": [turn.message], "mode": turn.mode}
                 part: Any
+                # Each step is saved before the next starts, so that a killed run loses no finished work.
                 async for kind, part in self._graph.astream(
-                    {"messages": [message]}, config, stream_mode=["custom", "updates"]
+                    given, config, stream_mode=["custom", "updates"], durability="sync"
                 ):
                     if kind == "custom":
                         report(TraceRecord.model_validate(part))
                     elif "respond" in part:
                         result = part["respond"]["result"]
         return Result.model_validate(result)
+
+    async def _is_resumed(self, text: str, config: RunnableConfig) -> bool:
+        """A run that was cut short goes on when told to, or when its message is sent again."""
+        saved = await self._graph.aget_state(config)
+        if not saved.tasks or saved.tasks[0].name == "clarify":
+            return False
+        return says_continue(text) or text == last_message(cast("State", saved.values)).text

@@ -2,29 +2,33 @@
 
 import asyncio
 import weakref
-from collections.abc import AsyncIterator, Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from threading import Thread, current_thread
-from typing import Any, Self
+from typing import Any, Self, get_args
 
-from tripwright.engine import Ask, Engine, as_message
+from langchain_core.tools import BaseTool
+
+from tripwright.engine import Ask, Engine, Turn, as_message
 from tripwright.nodes.result import Result
 from tripwright.nodes.trace import TraceRecord
 from tripwright.tools.services import Services
-from tripwright.tools.settings import load_settings
-from tripwright.trip.errors import TripwrightError
+from tripwright.tools.settings import Mode, load_settings
+from tripwright.trip.errors import InputError, TripwrightError
 
 
 class Planner:
-    """Plans trips. Each keyword is a setting; see docs/settings.md.
+    """Plans trips. `tools` are for ReAct and ReWOO; every other keyword is a setting; see docs/settings.md.
 
     It owns one background event loop, so the same object serves plain code, async code and notebooks.
     """
 
-    def __init__(self, **settings: Any) -> None:
-        self._engine = Engine(Services(load_settings(**settings)))
+    def __init__(self, *, tools: Sequence[BaseTool] = (), **settings: Any) -> None:
+        self._engine = Engine(Services(load_settings(**settings), tools))
         self._loop = asyncio.new_event_loop()
+        # Blocking tools mostly wait, so their number should not follow the cores.
+        self._loop.set_default_executor(ThreadPoolExecutor(32))
         worker = Thread(target=self._loop.run_forever, name="tripwright", daemon=True)
         worker.start()
         self._close = weakref.finalize(self, _shut_down, self._engine, self._loop, worker)
@@ -34,20 +38,22 @@ class Planner:
             self.close()
             raise
 
-    def ask(self, request: Ask, *, thread: str | None = None, user: str | None = None) -> Result:
+    def ask(
+        self, request: Ask, *, thread: str | None = None, user: str | None = None, mode: Mode | None = None
+    ) -> Result:
         """One turn. `request` is text or a ready request; without `thread`, a new thread starts."""
-        turn = self._start(request, thread, user, lambda record: None)
+        turn = self._start(request, thread, user, mode, lambda record: None)
         try:
             return turn.result()
         finally:
             turn.cancel()
 
     def stream(
-        self, request: Ask, *, thread: str | None = None, user: str | None = None
+        self, request: Ask, *, thread: str | None = None, user: str | None = None, mode: Mode | None = None
     ) -> Iterator[TraceRecord | Result]:
         """Like `ask`, giving each trace record as it happens and the result last."""
         records: SimpleQueue[TraceRecord | None] = SimpleQueue()
-        turn = self._start(request, thread, user, records.put)
+        turn = self._start(request, thread, user, mode, records.put)
         turn.add_done_callback(lambda _: records.put(None))
         try:
             while record := records.get():
@@ -56,16 +62,20 @@ class Planner:
         finally:
             turn.cancel()
 
-    async def aask(self, request: Ask, *, thread: str | None = None, user: str | None = None) -> Result:
-        return await asyncio.wrap_future(self._start(request, thread, user, lambda record: None))
+    async def aask(
+        self, request: Ask, *, thread: str | None = None, user: str | None = None, mode: Mode | None = None
+    ) -> Result:
+        return await asyncio.wrap_future(self._start(request, thread, user, mode, lambda record: None))
 
     async def astream(
-        self, request: Ask, *, thread: str | None = None, user: str | None = None
+        self, request: Ask, *, thread: str | None = None, user: str | None = None, mode: Mode | None = None
     ) -> AsyncIterator[TraceRecord | Result]:
         records: asyncio.Queue[TraceRecord | None] = asyncio.Queue()
         caller = asyncio.get_running_loop()
         turn = asyncio.wrap_future(
-            self._start(request, thread, user, lambda record: caller.call_soon_threadsafe(records.put_nowait, record))
+            self._start(
+                request, thread, user, mode, lambda record: caller.call_soon_threadsafe(records.put_nowait, record)
+            )
         )
         turn.add_done_callback(lambda _: records.put_nowait(None))
         try:
@@ -91,12 +101,19 @@ class Planner:
         await asyncio.to_thread(self.close)
 
     def _start(
-        self, request: Ask, thread: str | None, user: str | None, report: Callable[[TraceRecord], object]
+        self,
+        request: Ask,
+        thread: str | None,
+        user: str | None,
+        mode: Mode | None,
+        report: Callable[[TraceRecord], object],
     ) -> Future[Result]:
         if not self._close.alive:
             raise TripwrightError("This Planner is closed.")
+        if mode not in (None, *get_args(Mode)):
+            raise InputError(f"The mode is one of {', '.join(get_args(Mode))}, not {mode!r}.")
         return asyncio.run_coroutine_threadsafe(
-            self._engine.turn(as_message(request), thread, user, report), self._loop
+            self._engine.turn(Turn(as_message(request), thread, user, mode), report), self._loop
         )
 
 

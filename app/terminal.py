@@ -48,22 +48,32 @@ def follow(events: Iterable[TraceRecord | Result]) -> Result:
 def _gist(step: TraceRecord) -> str:
     if step.type == "supervisor":
         return f"→ {step.content}"
-    return step.content if step.type == "agent" and step.content else step.description
+    return (
+        step.content
+        if (step.type == "agent" or step.name == "model" or step.status == "failed") and step.content
+        else step.description
+    )
+
+
+def _tree(steps: list[TraceRecord], parent: str | None = None, depth: int = 0) -> Iterator[tuple[TraceRecord, int]]:
+    for step in steps:
+        if step.parent == parent:
+            yield step, depth
+            yield from _tree(steps, step.id, depth + 1)
 
 
 def _progress(steps: list[TraceRecord]) -> Table:
     table = Table.grid(padding=(0, 1))
-    for _ in range(4):
-        table.add_column(no_wrap=True, max_width=60)
-    for agent in (step for step in steps if not step.parent):
-        for step in (agent, *(tool for tool in steps if tool.parent == agent.id)):
-            style = "" if step.type == "agent" else "dim"
-            table.add_row(
-                Text(*_MARKS[step.status]) if step.status in _MARKS else Spinner("dots", style="cyan"),
-                Text("  " * bool(step.parent) + step.name, style or "cyan"),
-                _text(_gist(step), style),
-                Text(f"{step.ms} ms" if step.ms else "", "dim"),
-            )
+    for wraps in (False, False, True, False):
+        table.add_column(no_wrap=not wraps, max_width=70, overflow="fold")
+    for step, depth in _tree(steps):
+        style = "" if step.type == "agent" else "dim"
+        table.add_row(
+            Text(*_MARKS[step.status]) if step.status in _MARKS else Spinner("dots", style="cyan"),
+            _text("  " * depth + step.name, style or "cyan"),
+            _text(" ".join(_gist(step).split()), style),
+            Text(f"{step.ms} ms" if step.ms else "", "dim"),
+        )
     return table
 
 
@@ -76,10 +86,10 @@ def show(result: Result) -> None:
         console.width = min(console.width, WIDEST)
         if result.status == "planned" and result.request and result.itinerary:
             page = lay_out(result.request, result.itinerary, result.warnings, result.assumptions, result.bookings)
-            console.print(Group(*_page(page)))
+            console.print(Group(*_page(page), _text(f"\n{unescape(result.remark)}" if result.remark else "")))
         else:
             console.print(Text(), _text(unescape(result.reply), "bold" if result.pending else ""), sep="\n")
-    if result.status != "failed":
+    if result.status != "failed" and (result.pending or result.request):
         hint = say("hint_answer" if result.pending else "hint_change", thread=shlex.quote(result.thread))
         Console(stderr=True, soft_wrap=True).print(_text(f"\n{hint}", "dim"))
 

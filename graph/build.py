@@ -7,12 +7,23 @@ from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 
-from tripwright.graph.edges import after_respond, after_supervisor
+from tripwright.graph.edges import after_respond, as_steered, to_caller
+from tripwright.nodes.approve import approve
+from tripwright.nodes.bench import Bench
 from tripwright.nodes.clarify import clarify
+from tripwright.nodes.direct import direct
 from tripwright.nodes.gatekeeper import EXPERTS
+from tripwright.nodes.react.act import act
+from tripwright.nodes.react.observe import observe
+from tripwright.nodes.react.reason import reason
 from tripwright.nodes.respond import respond
+from tripwright.nodes.rewoo.blueprint import blueprint
+from tripwright.nodes.rewoo.execute import execute
+from tripwright.nodes.rewoo.replan import replan
+from tripwright.nodes.rewoo.solve import solve
 from tripwright.nodes.state import Input, Json, Output, State
 from tripwright.nodes.supervisor import supervisor
+from tripwright.nodes.tool import tool
 from tripwright.tools.services import Services
 
 
@@ -20,24 +31,47 @@ def build(services: Services | None = None) -> StateGraph[State, None, Input, Ou
     """Without `services`, they are made from the environment on the first run."""
     from_environment = cache(Services)
 
-    def served(node: Callable[[State, Services], Awaitable[Json]]) -> Any:
+    async def served() -> Services:
+        return services or await asyncio.to_thread(from_environment)
+
+    async def supervise(state: State) -> Json:
+        return await supervisor(state, await served())
+
+    def benched(node: Callable[[Bench], Awaitable[Json]]) -> Any:
         async def run(state: State) -> Json:
-            return await node(state, services or await asyncio.to_thread(from_environment))
+            bench = Bench(state, await served())
+            return await node(bench) | bench.update
 
         return run
 
     builder = StateGraph(State, input_schema=Input, output_schema=Output)
-    builder.add_node("supervisor", served(supervisor))
-    builder.add_node("respond", served(respond))
+    builder.add_node("supervisor", supervise)
     builder.add_node("clarify", clarify)
+    for node in (direct, reason, act, observe, blueprint, execute, replan, solve, tool, approve, respond):
+        builder.add_node(node.__name__, benched(node))
     for name, expert in EXPERTS.items():
-        builder.add_node(name, served(expert.node))
-        builder.add_edge(name, "supervisor")
+        builder.add_node(name, benched(expert.node))
 
-    builder.add_edge(START, "supervisor")
-    builder.add_conditional_edges("supervisor", after_supervisor, [*EXPERTS, "respond"])
+    steers = {
+        "supervisor": [*EXPERTS, "direct", "reason", "blueprint", "approve", "respond"],
+        # ReAct
+        "reason": ["act", "supervisor"],
+        "act": [*EXPERTS, "tool", "observe", "respond"],
+        "observe": ["reason", "supervisor"],
+        # ReWOO
+        "blueprint": ["execute", "replan", "supervisor"],
+        "execute": [*EXPERTS, "tool", "execute", "replan", "solve", "respond"],
+        "replan": ["execute", "replan", "solve"],
+    }
+    for name, targets in steers.items():
+        builder.add_conditional_edges(name, as_steered, targets)
+    for name in EXPERTS:
+        builder.add_conditional_edges(name, to_caller, ["supervisor", "act", "execute"])
+    for name in ("tool", "approve"):
+        builder.add_conditional_edges(name, to_caller, ["act", "execute"])
+    for name in (START, "direct", "solve", "clarify"):
+        builder.add_edge(name, "supervisor")
     builder.add_conditional_edges("respond", after_respond, ["clarify", END])
-    builder.add_edge("clarify", "supervisor")
     return builder
 
 

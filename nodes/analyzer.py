@@ -2,20 +2,28 @@
 
 import asyncio
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
+from langchain_core.messages import HumanMessage
 from langchain_core.tools import ToolException
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from pydantic import BaseModel
 
+from tripwright.nodes.bench import Bench
+from tripwright.nodes.course import Course
 from tripwright.nodes.expert import Expert
+from tripwright.nodes.prompts import data
 from tripwright.nodes.reports import Analysis
-from tripwright.nodes.state import Json, State
-from tripwright.nodes.trace import Tracer
-from tripwright.nodes.turn import READY_REQUEST, last_message
+from tripwright.nodes.shapes import Facts
+from tripwright.nodes.state import State
+from tripwright.tools.model.replies import ModelError, find_json
 from tripwright.tools.ready import ready_request
 from tripwright.tools.services import Services
 from tripwright.trip.city import City
 from tripwright.trip.errors import TripwrightError
 from tripwright.trip.hours import minute_of
+from tripwright.trip.reading.proposals import TOPICS, Proposal
 from tripwright.trip.reading.route import which_city
 from tripwright.trip.understanding import Understanding, settle, understand
 from tripwright.trip.wording.phrases import Voice
@@ -23,54 +31,91 @@ from tripwright.trip.wording.phrases import Voice
 TIME_TO_SET_OUT = 20  # minutes
 
 
+class Hints(BaseModel):
+    """Only for what the message leaves open."""
+
+    destination: str | None = None
+    start_date: date | None = None
+    days: int | None = None
+
+
 class Task(NamedTuple):
-    turn: str
-    text: str
-    ready: Json | None
+    course: Course
     before: Understanding | None
 
 
 def prepare(state: State) -> Task:
-    message, last = last_message(state), Analysis.saved(state)
-    before = last.understanding if last and last.understanding != Understanding() else None
-    return Task(state["turn"], message.text, message.additional_kwargs.get(READY_REQUEST), before)
+    course, last = Course.of(state), Analysis.saved(state)
+    before = None if not last else last.before if last.course == course.id else last.understanding
+    return Task(course, None if before == Understanding() else before)
 
 
-async def run(task: Task, services: Services, tracer: Tracer) -> Analysis:
-    today = date.fromisoformat((await tracer.call(services.tools["current_time"]))["date"])
+async def run(task: Task, bench: Bench) -> Analysis:
+    services, course = bench.services, task.course
+    today = date.fromisoformat((await bench.trace.call(services.tools["current_time"], {}))["date"])
+    report = partial(Analysis, course=course.id, before=task.before, today=today)
     try:
-        found = await asyncio.to_thread(_read, task, today, services)
-        found = await _geocoded(found, today, services, tracer)
+        proposals = await _proposals(course, bench)
+        found = await asyncio.to_thread(_read, task, proposals, today, services)
+        found = await _geocoded(found, today, bench)
     except TripwrightError as error:
         kept = task.before or Understanding()
-        return Analysis(understanding=kept, today=today, error=str(error), summary=str(error), failed=True, stops=True)
+        return report(understanding=kept, error=str(error), summary=str(error), failed=True, stops=True)
     request, say = found.request, Voice(found.request.language)
     if found.questions or not found.understood:
-        return Analysis(
-            understanding=found, today=today, summary=say("did_ask" if found.questions else "did_nothing"), stops=True
-        )
+        return report(understanding=found, summary=say("did_ask" if found.questions else "did_nothing"), stops=True)
     summary = say(
         "did_read", cities=request.destinations, days=request.days, date=request.start_date, count=request.travellers
     )
     there = services.clock.now(request.destinations[0].zone)
     started = not services.clock.fixed and request.dates[0] <= there.date()
     late_start = minute_of(there) + TIME_TO_SET_OUT + 1440 * (request.dates[0] < there.date()) if started else 0
-    return Analysis(understanding=found, today=today, late_start=late_start, summary=summary)
+    return report(understanding=found, late_start=late_start, summary=summary)
 
 
-def _read(task: Task, today: date, services: Services) -> Understanding:
-    if task.ready is not None:
-        return settle(ready_request(task.ready, services.atlas), today, [], [])
-    return understand(task.text, task.before, today, services.atlas)
+async def _proposals(course: Course, bench: Bench) -> list[Proposal]:
+    hinted = [
+        Proposal(field="destinations" if name == "destination" else name, value=value, quote=None)  # type: ignore[arg-type]
+        for name, value in course.hints.items()
+    ]
+    if course.proposals is not None or course.ready is not None or not bench.has_model("analyzer"):
+        return [*(course.proposals or ()), *hinted]
+    facts = await _extract(bench)
+    return [*(facts.facts if facts else ()), *hinted]
 
 
-async def _geocoded(found: Understanding, today: date, services: Services, tracer: Tracer) -> Understanding:
+async def _extract(bench: Bench) -> Facts | None:
+    """The model may first look at the clock, once."""
+    model, clock = bench.services.model("analyzer"), bench.services.tools["current_time"]
+    with_clock = model is not None and model.dialect.native_tools and bench.course.mode != "auto"
+    messages = await bench.prompt("extract", topics=TOPICS, with_clock=with_clock)
+    if with_clock:
+        try:
+            reply = await bench.complete("analyzer", messages, most_tokens=700, tools=[convert_to_openai_tool(clock)])
+            for call in reply.calls[:2]:
+                messages.append(HumanMessage(f"current_time: {data(await bench.trace.call(clock, dict(call.args)))}"))
+            if not reply.calls:
+                return Facts.model_validate(find_json(reply.text))
+        except (ModelError, ToolException, ValueError, TypeError):
+            pass  # the plain request below still stands, and warns if it fails too
+    return await bench.extract("analyzer", Facts, messages, most_tokens=700)
+
+
+def _read(task: Task, proposals: list[Proposal], today: date, services: Services) -> Understanding:
+    if task.course.ready is not None:
+        return settle(ready_request(task.course.ready, services.atlas), today, [], [])
+    return understand(task.course.text, task.before, today, services.atlas, proposals)
+
+
+async def _geocoded(found: Understanding, today: date, bench: Bench) -> Understanding:
     """Asks a geocoder for a name that the gazetteer lacks, before asking the traveller."""
     question = next((q for q in found.questions if q.note.key == "unknown_city"), None)
     if not question:
         return found
     try:
-        answer = await tracer.call(services.tools["find_place"], name=str(question.note.facts["name"])[:100])
+        answer = await bench.trace.call(
+            bench.services.tools["find_place"], {"name": str(question.note.facts["name"])[:100]}
+        )
     except ToolException:  # the trace shows it, and the question stands
         return found
     cities = [City.model_validate(city) for city in answer["cities"]]
@@ -84,4 +129,12 @@ async def _geocoded(found: Understanding, today: date, services: Services, trace
     return settle(request, today, others, [note for note in found.notes if note.key != "unread"])
 
 
-ANALYZER = Expert(Analysis, (), prepare, run, identity=lambda task: task.turn)
+ANALYZER = Expert(
+    "Reads the traveller's message into a trip request. Give arguments only for what the message leaves open.",
+    Analysis,
+    (),
+    prepare,
+    run,
+    identity=lambda task: (task.course.id, task.course.hints),
+    arguments=Hints,
+)

@@ -4,11 +4,10 @@ import asyncio
 from datetime import date
 from typing import NamedTuple
 
+from tripwright.nodes.bench import Bench
 from tripwright.nodes.expert import Expert
 from tripwright.nodes.reports import Analysis, Draft, Findings, Verdict
 from tripwright.nodes.state import State
-from tripwright.nodes.trace import Tracer
-from tripwright.tools.services import Services
 from tripwright.trip.checking import check
 from tripwright.trip.notes import warning
 from tripwright.trip.remarks import remarks
@@ -32,18 +31,18 @@ def prepare(state: State) -> Task:
     return Task(Draft.of(state), planned_from, request, Findings.of(state), analysis.today, last)
 
 
-async def run(task: Task, services: Services, tracer: Tracer) -> Verdict:
-    return await asyncio.to_thread(_judge, task, tracer)
+async def run(task: Task, bench: Bench) -> Verdict:
+    return await asyncio.to_thread(_judge, task, bench)
 
 
-def _judge(task: Task, tracer: Tracer) -> Verdict:
+def _judge(task: Task, bench: Bench) -> Verdict:
     itinerary, shortlist, last = task.draft.itinerary, task.findings.shortlist, task.last
     assert itinerary, "the gatekeeper admits the checker only with a draft"
     assert shortlist, "and a draft needs a shortlist"
     violations = tuple(check(itinerary, task.request, shortlist, frozenset(task.draft.left_out)))
     if not violations:
         notes = tuple(remarks(itinerary, task.request, task.today))
-        return Verdict(notes=notes, barred=last.barred, repairs=last.repairs, summary=tracer.say("did_pass"))
+        return Verdict(notes=notes, barred=last.barred, repairs=last.repairs, summary=bench.say("did_pass"))
     rules = sorted({violation.rule for violation in violations})
     to_bar = [(v.place, v.day) for v in violations if v.place and v.day and last.repairs < MOST_REPAIRS]
     return Verdict(
@@ -51,10 +50,17 @@ def _judge(task: Task, tracer: Tracer) -> Verdict:
         barred=tuple(dict.fromkeys([*last.barred, *to_bar])),
         repairs=last.repairs + 1,
         notes=(warning("check_failed", rules=rules),),
-        summary=tracer.say("did_refuse", rules=rules),
+        summary=bench.say("did_refuse", rules=rules),
         failed=True,
         stops=True,
     )
 
 
-CHECKER = Expert(Verdict, (Draft,), prepare, run, identity=lambda task: task.planned_from)
+CHECKER = Expert(
+    "Checks the itinerary and shows it to the traveller, first running any expert that has not run.",
+    Verdict,
+    (Draft,),
+    prepare,
+    run,
+    identity=lambda task: task.planned_from,
+)

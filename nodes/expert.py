@@ -5,44 +5,49 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from pydantic import BaseModel
 from pydantic_core import to_json
 
+from tripwright.nodes.bench import Bench
 from tripwright.nodes.reports import Report
 from tripwright.nodes.state import Json, State
-from tripwright.nodes.trace import Tracer
-from tripwright.nodes.turn import voice
-from tripwright.tools.services import Services
+from tripwright.trip.names import Frozen
 
 Task = TypeVar("Task")
 
 
+def fingerprint(value: object) -> str:
+    return hashlib.sha256(to_json(value)).hexdigest()[:16]
+
+
 @dataclass(frozen=True)
 class Expert(Generic[Task]):
+    description: str
+    """What a model is told of it."""
     yields: type[Report]
     needs: tuple[type[Report], ...]
     prepare: Callable[[State], Task]
     """Makes its input from the reports so far. It runs again only when this input changes."""
-    run: Callable[[Task, Services, Tracer], Awaitable[Report]]
+    run: Callable[[Task, Bench], Awaitable[Report]]
     identity: Callable[[Task], Any] = lambda task: task
     """The part of the input that counts as a change."""
+    arguments: type[BaseModel] = Frozen
+    """What a model may tell it."""
 
     @property
     def name(self) -> str:
         return self.yields.expert
 
-    def fingerprint(self, task: Task) -> str:
-        return hashlib.sha256(to_json(self.identity(task))).hexdigest()[:16]
-
     def is_done(self, state: State) -> bool:
         entry = state.get("reports", {}).get(self.name)
-        return entry is not None and entry["input"] == self.fingerprint(self.prepare(state))
+        return entry is not None and entry["input"] == fingerprint(self.identity(self.prepare(state)))
 
-    async def node(self, state: State, services: Services) -> Json:
-        task, tracer = self.prepare(state), Tracer(voice(state))
-        with tracer.step(self.name, "agent") as step:
-            report = await self.run(task, services, tracer)
+    async def node(self, bench: Bench) -> Json:
+        task = self.prepare(bench.state)
+        with bench.trace.step(self.name, "agent") as step:
+            report = await self.run(task, bench)
             step.content = report.summary
             if report.failed:
                 step.status = "failed"
-        entry = {"input": self.fingerprint(task), "report": report.model_dump(mode="json")}
-        return {"reports": {self.name: entry}, "trace": tracer.records}
+        entry = {"input": fingerprint(self.identity(task)), "report": report.model_dump(mode="json")}
+        return {"reports": {self.name: entry}}

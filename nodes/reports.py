@@ -3,14 +3,15 @@
 from datetime import date
 from typing import ClassVar, Self
 
-from tripwright.nodes.state import State
+from tripwright.nodes.state import Json, State
 from tripwright.trip.checking import Violation
 from tripwright.trip.itinerary import Itinerary
-from tripwright.trip.names import Frozen
+from tripwright.trip.names import Frozen, Named
 from tripwright.trip.notes import Note
 from tripwright.trip.shortlist import Shortlist
 from tripwright.trip.understanding import Understanding
 from tripwright.trip.weather import Weather
+from tripwright.trip.wording.phrases import Voice
 
 
 class Report(Frozen):
@@ -22,6 +23,11 @@ class Report(Frozen):
     """Shown as failed, and tried again on the next turn."""
     stops: bool = False
     """Those who need this report have nothing to go on."""
+
+    def gist(self, say: Voice) -> Json:
+        """What a model is told of it."""
+        warnings = [say.note(note) for note in self.notes if note.level == "warning"]
+        return {"summary": self.summary} | ({"warnings": warnings} if warnings else {})
 
     @classmethod
     def saved(cls, state: State) -> Self | None:
@@ -37,10 +43,20 @@ class Analysis(Report):
     expert = "analyzer"
 
     understanding: Understanding = Understanding()
+    course: str
+    before: Understanding | None = None
+    """What the job started from, should it read its message again."""
     today: date
     late_start: int = 0
     """For a trip that starts today, the minute of the day that it already is there."""
     error: str | None = None
+
+    def gist(self, say: Voice) -> Json:
+        request, questions = self.understanding.request, self.understanding.questions
+        if questions:
+            return {"summary": self.summary, "question_for_the_traveller": say.note(questions[0].note)}
+        facts = request.model_dump(mode="json", include={"start_date", "days", "travellers", "budget"})
+        return super().gist(say) | facts | {"city": next((city.label("en") for city in request.destinations), None)}
 
 
 class Forecast(Report):
@@ -48,11 +64,18 @@ class Forecast(Report):
 
     days: tuple[Weather, ...]
 
+    def gist(self, say: Voice) -> Json:
+        return super().gist(say) | {"days": [day.model_dump(mode="json", exclude_none=True) for day in self.days]}
+
 
 class Findings(Report):
     expert = "scout"
 
     shortlist: Shortlist | None = None
+    best: tuple[Named, ...] = ()
+
+    def gist(self, say: Voice) -> Json:
+        return super().gist(say) | {"best": [place.label(say.language) for place in self.best]}
 
 
 class Draft(Report):
@@ -61,6 +84,14 @@ class Draft(Report):
     itinerary: Itinerary | None = None
     left_out: tuple[str, ...] = ()
     """The must-sees that the notes explain away."""
+    picks: dict[str, str | None] | None = None
+    """The model's ranking, with its tips, kept so that a repair does not ask again."""
+
+    def gist(self, say: Voice) -> Json:
+        days = self.itinerary.days if self.itinerary else ()
+        return super().gist(say) | {
+            "days": {str(day.date): [item.label(say.language) for item, _ in day.sights] for day in days}
+        }
 
 
 class Verdict(Report):

@@ -1,6 +1,6 @@
 """What a turn gives back."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -13,16 +13,19 @@ Status = Literal["planned", "answered", "needs_input", "infeasible", "failed"]
 
 
 class Pending(BaseModel):
-    kind: Literal["question"] = "question"
+    kind: Literal["question", "approval"] = "question"
     question: str
-    field: str
+    field: str | None = None
     """The request's field that the answer would fill."""
     options: list[City] = []
+    tool: str | None = None
+    arguments: dict[str, Any] | None = None
 
 
 class Usage(BaseModel):
     model_calls: int = 0
     tokens: int = 0
+    prompt_tokens: int = 0
 
 
 class Result(BaseModel):
@@ -36,6 +39,8 @@ class Result(BaseModel):
     warnings: list[str] = []
     bookings: list[str] = []
     """What to book ahead."""
+    remark: str | None = None
+    """Beside a plan, the model's words on whatever else the job did. It ends the reply."""
     itinerary: Itinerary | None = None
     trace: list[TraceRecord] = []
     usage: Usage = Usage()

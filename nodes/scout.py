@@ -2,11 +2,11 @@
 
 import asyncio
 
+from tripwright.nodes.bench import Bench
 from tripwright.nodes.expert import Expert
 from tripwright.nodes.reports import Analysis, Findings
 from tripwright.nodes.state import State
-from tripwright.nodes.trace import Tracer
-from tripwright.tools.services import Services
+from tripwright.trip.names import Named
 from tripwright.trip.notes import warning
 from tripwright.trip.request import Request
 from tripwright.trip.shortlist import shortlist
@@ -16,22 +16,23 @@ def prepare(state: State) -> Request:
     return Analysis.of(state).understanding.request
 
 
-async def run(request: Request, services: Services, tracer: Tracer) -> Findings:
-    return await asyncio.to_thread(_scout, request, services, tracer)
+async def run(request: Request, bench: Bench) -> Findings:
+    return await asyncio.to_thread(_scout, request, bench)
 
 
-def _scout(request: Request, services: Services, tracer: Tracer) -> Findings:
-    city, atlas = request.destinations[0], services.atlas
+def _scout(request: Request, bench: Bench) -> Findings:
+    city, atlas = request.destinations[0], bench.services.atlas
     guide = atlas.guide(city)
     if not guide or not guide.of_kind("sight"):
         others = [other for other in atlas.cities if other != city]
         notes = [warning("no_places", city=city), *([warning("guided_cities", cities=others)] if others else [])]
         hosts = [host.city for host in atlas.guides_near(city) if host.directory.find(city.name)]
         notes += [warning("no_places_near", city=city, near=host) for host in hosts[:1]]
-        return Findings(notes=tuple(notes), summary=tracer.say("did_scout", sights=0, food=0), failed=True, stops=True)
+        return Findings(notes=tuple(notes), summary=bench.say("did_scout", sights=0, food=0), failed=True, stops=True)
     found = shortlist(request, guide)
-    summary = tracer.say("did_scout", sights=len(found.sights), food=len(found.food))
-    return Findings(shortlist=found, notes=found.notes, summary=summary)
+    summary = bench.say("did_scout", sights=len(found.sights), food=len(found.food))
+    best = [Named(**guide.by_id[id].model_dump(include=set(Named.model_fields))) for id in list(found.sights)[:8]]
+    return Findings(shortlist=found, best=tuple(best), notes=found.notes, summary=summary)
 
 
-SCOUT = Expert(Findings, (Analysis,), prepare, run)
+SCOUT = Expert("Finds the sights and restaurants that suit the trip.", Findings, (Analysis,), prepare, run)

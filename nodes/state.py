@@ -1,10 +1,13 @@
 """What the graph keeps. Values are plain JSON, so that a saved thread names no Python class."""
 
-from typing import Annotated, Any, cast
+from operator import add, or_
+from typing import Annotated, Any, NotRequired, cast
 
 from langchain_core.messages import AnyMessage
 from langgraph.graph.message import Messages, add_messages
 from typing_extensions import TypedDict  # pydantic, and so Studio, needs this one before Python 3.12
+
+from tripwright.tools.settings import Mode
 
 FORMAT = 1
 # The checkpointer rewrites the whole state at every step, so it must not grow with the thread.
@@ -17,30 +20,44 @@ def _recent_messages(old: Messages, new: Messages) -> list[AnyMessage]:
     return cast("list[AnyMessage]", add_messages(old, new))[-KEPT_MESSAGES:]
 
 
-def _merged(old: Json, new: Json) -> Json:
-    return old | new
-
-
-def _appended(old: list[Json], new: list[Json]) -> list[Json]:
-    return old + new
-
-
 class Input(TypedDict):
     messages: Annotated[list[AnyMessage], _recent_messages]
+    mode: NotRequired[Mode | None]
+    """Overrides the setting."""
 
 
-class Output(Input):
+class Output(TypedDict):
+    messages: Annotated[list[AnyMessage], _recent_messages]
     result: Json
     """The last turn's `Result`."""
 
 
 class State(Input, total=False):
     format: int
+    reports: Annotated[Json, or_]
+    """Each expert's latest `Report`, by its name."""
+    result: Json
+
+    # One turn's. The supervisor clears them when a message comes.
     turn: str
     """The id of the message being answered."""
     next: list[str]
-    """The supervisor's choice."""
-    reports: Annotated[Json, _merged]
-    """Each expert's latest `Report`, by its name."""
-    trace: Annotated[list[Json], _appended]
-    result: Json
+    """Where the node that last steered wants to go."""
+    caller: str
+    """Where experts and tools return to."""
+    trace: Annotated[list[Json], add]
+    spent: Annotated[list[Json], add]
+    """Each model call's `Spending`."""
+
+    # One job's. It outlasts a turn only while it waits for an approval.
+    course: Json
+    notes: Annotated[list[Json], add]
+    calls: list[Json]
+    """Each `Call` that is queued."""
+    outcomes: Annotated[Json, or_]
+    """Each finished call's `Outcome`, by its key."""
+    rounds: list[Json]
+    """ReAct's."""
+    board: Json | None
+    """ReWOO's."""
+    answer: Json | None

@@ -1,6 +1,5 @@
 """Trace records: sent through the graph's stream as they happen, and kept in the state for the result."""
 
-import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,14 +11,18 @@ from langchain_core.tools import BaseTool
 from langgraph.config import get_stream_writer
 from pydantic import BaseModel, Field
 
+from tripwright.nodes.prompts import data
 from tripwright.nodes.state import Json
+from tripwright.tools.invoking import invoke
 from tripwright.trip.wording.phrases import Voice
+
+LONGEST_CONTENT = 4000
 
 StepType = Literal["supervisor", "agent", "tool"]
 
 
 class TraceRecord(BaseModel):
-    """A step is sent twice under one id: as it starts, and as it ends."""
+    """A step is sent under one id as it starts, perhaps as it goes on, and as it ends."""
 
     id: str = Field(default_factory=lambda: uuid4().hex[:12])
     name: str
@@ -47,25 +50,29 @@ class Tracer:
 
     @contextmanager
     def step(self, name: str, type: StepType, input: Json | None = None) -> Iterator[TraceRecord]:
-        parent = self._steps[0].id if self._steps else None
-        step = TraceRecord(name=name, type=type, description=self.say(f"step_{name}"), parent=parent, input=input)
+        parent = next((step.id for step in self._steps if step.status == "running"), None)
+        description = self.say.table["say"].get(f"step_{name}", name)
+        step = TraceRecord(name=name, type=type, description=description, parent=parent, input=input)
         self._steps.append(step)
-        send, started = get_stream_writer(), time.perf_counter()
-        send(step.model_dump(mode="json"))
+        self.send(step)
+        started = time.perf_counter()
         try:
             yield step
-        except Exception as error:
-            step.status, step.content = "failed", str(error)
+        except BaseException as error:
+            step.status, step.content = "failed", str(error)[:LONGEST_CONTENT] or error.__class__.__name__
             raise
         finally:
             step.status = "done" if step.status == "running" else step.status
             step.ms = round(1000 * (time.perf_counter() - started))
-            send(step.model_dump(mode="json"))
+            self.send(step)
 
-    async def call(self, tool: BaseTool, **arguments: Any) -> Json:
+    def send(self, step: TraceRecord) -> None:
+        get_stream_writer()(step.model_dump(mode="json"))
+
+    async def call(self, tool: BaseTool, arguments: Json) -> Any:
         with self.step(tool.name, "tool", arguments) as step:
-            output: Json = await tool.ainvoke(arguments)
-            step.content = json.dumps(output, ensure_ascii=False)
-            if output.get("error"):
+            output = await invoke(tool, arguments)
+            step.content = data(output, LONGEST_CONTENT)
+            if isinstance(output, dict) and output.get("error"):
                 step.status = "failed"
         return output

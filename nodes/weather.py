@@ -4,42 +4,67 @@ from collections import Counter
 from datetime import date
 from typing import NamedTuple
 
+from tripwright.nodes.bench import Bench
 from tripwright.nodes.expert import Expert
+from tripwright.nodes.prompts import data
 from tripwright.nodes.reports import Analysis, Forecast
+from tripwright.nodes.shapes import Advice
 from tripwright.nodes.state import State
-from tripwright.nodes.trace import Tracer
-from tripwright.tools.services import Services
 from tripwright.tools.weather import Outlook
 from tripwright.trip.city import City
 from tripwright.trip.notes import assumption, warning
+from tripwright.trip.request import StatedWeather
+from tripwright.trip.vetting import vetted_tip
+from tripwright.trip.weather import Weather
 
 
 class Task(NamedTuple):
     city: City
     dates: list[date]
     today: date  # yesterday's forecast is stale
+    stated: StatedWeather | None
 
 
 def prepare(state: State) -> Task:
     analysis = Analysis.of(state)
     request = analysis.understanding.request
-    return Task(request.destinations[0], request.dates, analysis.today)
+    return Task(request.destinations[0], request.dates, analysis.today, request.weather)
 
 
-async def run(task: Task, services: Services, tracer: Tracer) -> Forecast:
+async def run(task: Task, bench: Bench) -> Forecast:
+    if task.stated:
+        days = tuple(Weather(date=day, basis="user", sky=task.stated.sky, high=task.stated.high) for day in task.dates)
+        return Forecast(days=days, summary=bench.say("did_stated"))
     city = task.city.model_dump(mode="json", exclude_none=True)
-    answer = await tracer.call(
-        services.tools["get_weather"], city=city, start_date=str(task.dates[0]), days=len(task.dates)
-    )
-    outlook = Outlook.model_validate(answer)
+    arguments = {"city": city, "start_date": str(task.dates[0]), "days": len(task.dates)}
+    outlook = Outlook.model_validate(await bench.trace.call(bench.services.tools["get_weather"], arguments))
     if outlook.error:
         notes = (warning("weather_failed", reason=outlook.error),)
         return Forecast(days=outlook.days, notes=notes, summary=outlook.error, failed=True)
     counts = Counter(day.basis for day in outlook.days)
-    summary = tracer.say(
+    summary = bench.say(
         "did_weather", forecast=counts["forecast"], climate=counts["climate"], unknown=counts["unknown"]
     )
-    return Forecast(days=outlook.days, notes=(assumption("weather_offline"),) * outlook.offline, summary=summary)
+    days = await _advised(outlook.days, bench)
+    return Forecast(days=days, notes=(assumption("weather_offline"),) * outlook.offline, summary=summary)
 
 
-WEATHER = Expert(Forecast, (Analysis,), prepare, run)
+async def _advised(days: tuple[Weather, ...], bench: Bench) -> tuple[Weather, ...]:
+    """In `auto`, the templates' advice is enough."""
+    figures = {
+        str(day.date): data(day.model_dump(mode="json", exclude_none=True, exclude={"source"}))
+        for day in days
+        if day.basis != "unknown"
+    }
+    if not figures or bench.course.mode == "auto" or not bench.has_model("weather"):
+        return days
+    advice = await bench.extract("weather", Advice, await bench.prompt("advise", "\n".join(figures.values())))
+    said = {
+        day.date: vetted_tip(day.advice, figures[day.date])
+        for day in (advice.days if advice else ())
+        if day.date in figures
+    }
+    return tuple(day.model_copy(update={"advice": said.get(str(day.date))}) for day in days)
+
+
+WEATHER = Expert("Gets the weather for each day of the trip.", Forecast, (Analysis,), prepare, run)

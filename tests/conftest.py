@@ -1,12 +1,14 @@
 import os
 import socket
 from datetime import date
+from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 
 import pytest
 
 from tests.loopback import Server
+from tests.scripted import ScriptedModel
 from tripwright import Planner
 
 ROOT = Path(__file__).parents[1]
@@ -35,7 +37,9 @@ def pytest_runtest_makereport():
 @pytest.fixture(autouse=True)
 def sealed(monkeypatch, tmp_path):
     """No test sees the developer's settings or reaches beyond loopback."""
-    for name in [name for name in os.environ if name.upper().startswith(("TRIPWRIGHT_", "LANGSMITH_", "LANGCHAIN_"))]:
+    for name in [
+        name for name in os.environ if name.upper().startswith(("TRIPWRIGHT_", "LANGSMITH_", "LANGCHAIN_", "BAI_LIAN_"))
+    ]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("TRIPWRIGHT_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("TRIPWRIGHT_OFFLINE", "true")
@@ -76,6 +80,17 @@ def planner(planner_with):
 def server():
     with Server() as running:
         yield running
+
+
+@pytest.fixture
+def model(server):
+    return ScriptedModel(server)
+
+
+@pytest.fixture
+def thinking(planner_with, model):
+    """Makes planners that use the scripted model."""
+    return partial(planner_with, model="scripted", base_url=model.url)
 
 
 @pytest.fixture

@@ -2,11 +2,19 @@
 
 import gzip
 import json
+import os
+import signal
+import socket
+import subprocess
+import time
+from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
+
+import httpx
 
 HANG = object()
 
@@ -15,6 +23,7 @@ class Call(NamedTuple):
     path: str
     query: dict
     headers: dict
+    body: dict | None = None
 
 
 class Reply(NamedTuple):
@@ -27,6 +36,7 @@ class Server(ThreadingHTTPServer):
     """`routes` maps a path's start to a body, a Reply or HANG, or to a function of the call that gives one."""
 
     def __init__(self):
+        self.request_queue_size = 64
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.routes, self.calls, self.closing = {}, [], Event()
@@ -39,9 +49,14 @@ class Server(ThreadingHTTPServer):
 
 
 class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
+    def do_POST(self):
+        self.do_GET(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+
+    def do_GET(self, sent=None):
         url = urlsplit(self.path)
-        call = Call(url.path, dict(parse_qsl(url.query)), {name.lower(): value for name, value in self.headers.items()})
+        call = Call(
+            url.path, dict(parse_qsl(url.query)), {name.lower(): value for name, value in self.headers.items()}, sent
+        )
         self.server.calls.append(call)
         reply = next((r for start, r in self.server.routes.items() if url.path.startswith(start)), Reply(404))
         reply = reply(call) if callable(reply) else reply
@@ -58,6 +73,37 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *args):
         pass
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(command, health, log, *, seconds=90, **options):
+    """Runs another program's server until its `health` address answers, and kills it afterwards."""
+    with log.open("w") as output:
+        process = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True, **options)
+    try:
+        deadline = time.monotonic() + seconds
+        while not _answers(health):
+            assert process.poll() is None, log.read_text()
+            assert time.monotonic() < deadline, log.read_text()
+            time.sleep(0.25)
+        yield
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def _answers(url):
+    try:
+        return httpx.get(url, trust_env=False).is_success
+    except httpx.HTTPError:
+        return False
 
 
 def open_meteo(*, last="2026-07-16", wet=None, high=27):

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from ipaddress import ip_address
 from typing import Any, TypeVar
@@ -12,6 +13,7 @@ import httpx
 from httpx_retries import Retry, RetryTransport
 
 from tripwright.tools.cache import Cache
+from tripwright.tools.per_loop import PerLoop
 from tripwright.trip.errors import TripwrightError
 
 T = TypeVar("T")
@@ -73,7 +75,7 @@ def _client(local: bool) -> httpx.AsyncClient:
 class Http:
     def __init__(self, cache: Cache, *, offline: bool, timeout: float) -> None:
         self.cache, self.offline, self.timeout = cache, offline, timeout
-        self._clients: dict[bool, httpx.AsyncClient] = {}
+        self._clients = {local: PerLoop(partial(_client, local)) for local in (True, False)}
         self._next_turn: dict[Service, float] = {}
 
     async def get(
@@ -102,9 +104,7 @@ class Http:
         local = is_loopback(url)
         if self.offline and not local:
             raise OfflineError(f"{service.name} is not asked while offline")
-        if local not in self._clients:
-            self._clients.setdefault(local, await asyncio.to_thread(_client, local))
-        client = self._clients[local]
+        client = await self._clients[local].get()
         await self._wait_for_turn(service)
         try:
             async with asyncio.timeout(self.timeout):
@@ -127,5 +127,5 @@ class Http:
         await asyncio.sleep(turn - now)
 
     async def close(self) -> None:
-        for client in self._clients.values():
+        for client in filter(None, [each.release() for each in self._clients.values()]):
             await client.aclose()

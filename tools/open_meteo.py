@@ -15,7 +15,8 @@ from tripwright.tools.settings import Settings
 from tripwright.trip.city import City
 from tripwright.trip.names import HAN, Named
 from tripwright.trip.reading.atlas import Town
-from tripwright.trip.weather import Sky, Weather
+from tripwright.trip.request import Sky
+from tripwright.trip.weather import Weather
 
 SERVICE = Service("Open-Meteo", spacing=0.1)
 HOUR = 3600

@@ -16,7 +16,8 @@ from tripwright.trip.city import City
 from tripwright.trip.errors import SettingsError
 from tripwright.trip.names import HAN, Named
 from tripwright.trip.reading.atlas import Town
-from tripwright.trip.weather import Sky, Weather
+from tripwright.trip.request import Sky
+from tripwright.trip.weather import Weather
 
 T = TypeVar("T")
 

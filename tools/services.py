@@ -1,19 +1,24 @@
 """The one object through which nodes reach the world."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
+
+from langchain_core.tools import BaseTool
 
 from tripwright.tools.atlas import LocalAtlas
 from tripwright.tools.cache import Cache
 from tripwright.tools.clock import Clock
 from tripwright.tools.http import Http, OfflineError
+from tripwright.tools.mcp_servers import gather_tools, read_servers
+from tripwright.tools.model.client import Model
 from tripwright.tools.open_meteo import OpenMeteo
 from tripwright.tools.qweather import QWeather
-from tripwright.tools.settings import Settings, load_settings
+from tripwright.tools.settings import Agent, Endpoint, Settings, load_settings
 from tripwright.tools.toolbox import toolbox
 from tripwright.tools.weather import Outlook, outlook
 from tripwright.trip.city import City
+from tripwright.trip.errors import SettingsError
 from tripwright.trip.reading.atlas import Town
 from tripwright.trip.reading.cities import look_up
 
@@ -21,7 +26,7 @@ from tripwright.trip.reading.cities import look_up
 class Services:
     """Reads files as it starts, so make it outside an event loop."""
 
-    def __init__(self, settings: Settings | None = None) -> None:
+    def __init__(self, settings: Settings | None = None, tools: Sequence[BaseTool] = ()) -> None:
         self.settings = settings = settings or load_settings()
         self.clock = Clock(settings.today)
         self.atlas = LocalAtlas(settings.guides, starter_guides=settings.starter_guides)
@@ -29,6 +34,32 @@ class Services:
         self._open_meteo = OpenMeteo(settings, self.http, self.clock)
         self._provider = QWeather(settings, self.http, self.clock) if settings.qweather_url else self._open_meteo
         self.tools = toolbox(self.clock, self.find_towns, self.weather)
+        for tool in tools:
+            if not isinstance(tool, BaseTool) or tool.name in self.tools:
+                raise SettingsError(
+                    f"tools: {getattr(tool, 'name', tool)!r} must be a LangChain tool with a name of its own."
+                )
+            self.tools[tool.name] = tool
+        self.servers = read_servers(settings.mcp_config, offline=settings.offline) if settings.mcp_config else []
+        self._models: dict[Endpoint, Model] = {}
+        self.approvals: set[str] = set()
+        """Calls approved and not yet started. It dies with the process, so a restart cannot run one twice."""
+
+    def model(self, agent: Agent) -> Model | None:
+        settings = self.settings
+        if not (endpoint := settings.endpoint(agent)):
+            return None
+        if endpoint not in self._models:
+            native = settings.tool_calling == "auto"
+            self._models[endpoint] = Model(
+                endpoint, timeout=settings.model_timeout, offline=settings.offline, native_tools=native
+            )
+        return self._models[endpoint]
+
+    async def all_tools(self, reserved: Collection[str] = ()) -> tuple[dict[str, BaseTool], dict[str, str]]:
+        """Ours, the caller's and the MCP servers'; and why each dead server gave none."""
+        remote, dead = await gather_tools(self.servers, {*self.tools, *reserved})
+        return self.tools | remote, dead
 
     async def find_towns(self, name: str) -> list[Town]:
         """The gazetteer first; a geocoder only for what it lacks."""
@@ -45,4 +76,8 @@ class Services:
         return await outlook(city, dates, guide, self._provider, self._open_meteo)
 
     async def close(self) -> None:
-        await self.http.close()
+        models, servers = (
+            (model.close() for model in self._models.values()),
+            (server.close() for server in self.servers),
+        )
+        await asyncio.gather(self.http.close(), *models, *servers)

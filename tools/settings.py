@@ -1,5 +1,7 @@
 """Every setting: a keyword of `Planner`, or TRIPWRIGHT_<NAME> in the environment or in .env."""
 
+import json
+import os
 import re
 from datetime import date
 from io import StringIO
@@ -9,10 +11,11 @@ from typing import Annotated, Any, Literal, Self
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, SecretStr, ValidationError, model_validator
-from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from tripwright.tools.text_files import read_text
 from tripwright.trip.errors import SettingsError
+from tripwright.trip.names import Frozen
 
 PREFIX = "TRIPWRIGHT_"
 
@@ -24,6 +27,13 @@ def _url(text: str) -> str:
         raise ValueError("expected an address such as https://example.org") from None
 
 
+def _key(key: SecretStr) -> SecretStr:
+    if not re.fullmatch("[!-~]+", key.get_secret_value()):
+        raise ValueError("a key may hold only ASCII letters, digits and signs")
+    return key
+
+
+Key = Annotated[SecretStr, AfterValidator(_key)]
 Mode = Literal["auto", "static", "plan", "react", "rewoo"]
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 Url = Annotated[str, AfterValidator(_url)]
@@ -31,6 +41,32 @@ Host = Annotated[Url, BeforeValidator(lambda host: host if "://" in str(host) el
 
 # Inside quotes, the backslashes of C:\new\trips would be taken for escapes.
 _WINDOWS_PATH = re.compile(r"""(?m)(?<=["'])(?:[A-Za-z]:|\.\.?)\\[^"'\n]*""")
+
+
+Agent = Literal["supervisor", "analyzer", "weather", "planner", "react", "rewoo"]
+
+OPENAI_URL = "https://api.openai.com/v1"
+DASHSCOPE_URL, DASHSCOPE_MODEL = "https://dashscope.aliyuncs.com/compatible-mode/v1", "deepseek-v4-pro"
+# Read without the prefix, as Alibaba Cloud's tutorials name them.
+_UNPREFIXED = ("BAI_LIAN_KEY", "BAI_LIAN_MODEL")
+
+
+class Endpoint(Frozen):
+    model: str
+    base_url: Url | None = None
+    api_key: Key | None = None
+
+    @property
+    def url(self) -> str:
+        return self.base_url or OPENAI_URL
+
+
+def _endpoints(given: Any) -> Any:
+    """Takes JSON, and a model's bare name."""
+    given = json.loads(given) if isinstance(given, str) else given
+    return (
+        {k: {"model": v} if isinstance(v, str) else v for k, v in given.items()} if isinstance(given, dict) else given
+    )
 
 
 class Settings(BaseSettings):
@@ -46,11 +82,26 @@ class Settings(BaseSettings):
     starter_guides: bool = True
     http_timeout: float = Field(8, gt=0, le=600)
 
+    model: str | None = None
+    base_url: Url | None = None
+    api_key: Key | None = None
+    models: Annotated[dict[Agent, Endpoint], NoDecode, BeforeValidator(_endpoints)] = {}
+    bai_lian_key: Key | None = None
+    bai_lian_model: str = DASHSCOPE_MODEL
+    model_timeout: float = Field(60, gt=0, le=3600)
+    tool_calling: Literal["auto", "text"] = "auto"
+    max_model_calls: int = Field(20, ge=1)
+    max_tokens: int = Field(100_000, ge=1)
+    max_rounds: int = Field(12, ge=1, le=100)
+    max_replans: int = Field(2, ge=0, le=20)
+    mcp_config: Folder | None = None
+    tool_timeout: float = Field(60, gt=0, le=3600)
+
     open_meteo_url: Url = "https://api.open-meteo.com"
     open_meteo_archive_url: Url = "https://archive-api.open-meteo.com"
     open_meteo_geocoding_url: Url = "https://geocoding-api.open-meteo.com"
     qweather_url: Host | None = None
-    qweather_key: SecretStr | None = None
+    qweather_key: Key | None = None
     qweather_project_id: str | None = None
     qweather_credential_id: str | None = None
     qweather_private_key: Folder | None = None
@@ -64,9 +115,18 @@ class Settings(BaseSettings):
             )
         if bool(self.qweather_url) != bool(self.qweather_key or any(jwt)):
             raise ValueError("QWeather needs both qweather_url (your account's own host) and qweather_key or a JWT")
-        if self.qweather_key and not re.fullmatch("[!-~]+", self.qweather_key.get_secret_value()):
-            raise ValueError("qweather_key may hold only ASCII letters, digits and signs")
         return self
+
+    def endpoint(self, agent: Agent) -> Endpoint | None:
+        """None without a model. A key goes only to the server that it was given with."""
+        name, url, key = self.model, self.base_url, self.api_key
+        if self.bai_lian_key and not key and (not url or ".aliyuncs.com/" in f"{url}/" or not name):
+            name, url, key = name or self.bai_lian_model, url or DASHSCOPE_URL, self.bai_lian_key
+        own = self.models.get(agent)
+        if own and own.base_url:
+            return own
+        name = own.model if own else name
+        return Endpoint(model=name, base_url=url, api_key=(own and own.api_key) or key) if name else None
 
     @classmethod
     def settings_customise_sources(
@@ -77,7 +137,8 @@ class Settings(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, InitSettingsSource(settings_cls, _dotenv(Path(".env")))
+        unprefixed = {name.lower(): os.environ[name].strip() for name in _UNPREFIXED if os.environ.get(name)}
+        return init_settings, env_settings, InitSettingsSource(settings_cls, _dotenv(Path(".env")) | unprefixed)
 
 
 def _dotenv(path: Path) -> dict[str, Any]:
@@ -93,8 +154,9 @@ def _dotenv(path: Path) -> dict[str, Any]:
         if PREFIX in line.upper() and not line.startswith("#") and (binding.error or binding.value is None):
             number = binding.original.line + binding.original.string.split(line)[0].count("\n")
             raise SettingsError(f"{path}, line {number}: expected NAME=value, with any quotes closed.")
-        if binding.key and binding.value and binding.key.upper().startswith(PREFIX):
-            values[binding.key[len(PREFIX) :].lower()] = binding.value.strip()
+        name = (binding.key or "").upper()
+        if binding.value and (name.startswith(PREFIX) or name in _UNPREFIXED):
+            values[name.removeprefix(PREFIX).lower()] = binding.value.strip()
     return values
 
 

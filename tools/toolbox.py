@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from langchain_core.tools import BaseTool, ToolException, tool
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from tripwright.tools.clock import Clock
 from tripwright.tools.http import ServiceError
@@ -57,7 +57,9 @@ def toolbox(
 
     @tool
     async def get_weather(
-        city: Name | City, start_date: date | None = None, days: Annotated[int, Field(ge=1, le=MOST_DAYS)] = 1
+        city: Annotated[Name | City, WithJsonSchema({"type": "string"})],  # a model gives a name; the experts a city
+        start_date: date | None = None,
+        days: Annotated[int, Field(ge=1, le=MOST_DAYS)] = 1,
     ) -> dict[str, Any]:
         """A city's weather for each day: the forecast where there is one, and else its climate."""
         place = await city_called(city) if isinstance(city, str) else city

@@ -10,7 +10,7 @@ from tripwright.trip.names import Frozen
 from tripwright.trip.request import Request
 
 # What a new destination makes meaningless.
-_LOCAL_FIELDS = ("must_see", "skip", "pins", "stay_near", "days_by_city")
+_LOCAL_FIELDS = ("must_see", "skip", "pins", "stay_near", "weather", "days_by_city")
 
 
 class Change(Frozen):

@@ -38,6 +38,8 @@ class Item(Named):
     """The facts that the item was planned on."""
     near: Place | None = None
     """Where an item with no place of its own happens; None for where the last one did."""
+    tip: str | None = None
+    """A model's own words."""
     dish: Dish | None = None
     purpose: Literal["rest", "continue", "finish"] | None = None
     """What free time is for. `continue` is the rest of a visit that lunch broke."""

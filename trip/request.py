@@ -14,6 +14,7 @@ MOST_DAYS = 30
 MOST_TRAVELLERS = 50
 MOST_YEARS_AHEAD = 10
 
+Sky = Literal["clear", "cloudy", "overcast", "fog", "drizzle", "rain", "storm", "snow"]
 Mode = Literal["walk", "transit", "taxi"]
 Pace = Literal["relaxed", "normal", "packed"]
 Style = Literal["thrifty", "standard", "comfortable", "luxury"]
@@ -46,6 +47,11 @@ class Pin(Frozen):
     day: int = Field(ge=1)
 
 
+class StatedWeather(Frozen):
+    sky: Sky | None = None
+    high: float | None = Field(default=None, ge=-60, le=60)
+
+
 class Request(Frozen):
     language: Language = "en"
     destinations: tuple[City, ...] = ()
@@ -71,6 +77,8 @@ class Request(Frozen):
     pins: tuple[Pin, ...] = ()
     diet: tuple[Diet, ...] = ()
     allergies: tuple[str, ...] = ()
+    weather: StatedWeather | None = None
+    """What the traveller says it will be, which then needs no forecast."""
     stay_near: str | None = None
     rooms: int | None = Field(default=None, ge=1, le=MOST_TRAVELLERS)
     night_price: Amount | None = None

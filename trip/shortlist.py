@@ -12,6 +12,7 @@ from tripwright.trip.request import Request
 from tripwright.trip.tastes import appeal, is_unwanted, topics
 
 FARTHEST_KM = 200
+FIRST_OF_A_KIND = 70
 
 
 class Shortlist(Frozen):
@@ -51,6 +52,9 @@ def shortlist(request: Request, guide: Guide) -> Shortlist:
         for standing, place in enumerate(guide.of_kind("sight"), 1)
         if welcome(place)
     }
+    for interest in request.interests:  # so that even a short trip has one of each
+        if fitting := [id for id in appeals if interest in topics(guide.by_id[id])]:
+            appeals[max(fitting, key=lambda id: appeals[id])] += FIRST_OF_A_KIND
     sights = _best_sights(appeals, wanted, guide, 16 + 5 * len(request.dates))
     food = [place for place in guide.of_kind("food") if welcome(place)]
     return Shortlist(

@@ -1,6 +1,6 @@
 """Brings a thread's request up to date with a message, fills its gaps, and finds what must be asked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
 from tripwright.trip.changes import Change, apply
@@ -10,6 +10,7 @@ from tripwright.trip.notes import Note, assumption, warning
 from tripwright.trip.questions import Question, ask
 from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.message import Reading, read
+from tripwright.trip.reading.proposals import Proposal, merge
 from tripwright.trip.request import MOST_DAYS, MOST_TRAVELLERS, MOST_YEARS_AHEAD, Budget, Request
 
 USUAL_DAYS = 3
@@ -28,14 +29,19 @@ class Understanding(Frozen):
     """False where the last message changed nothing."""
 
 
-def understand(message: str, before: Understanding | None, today: date, atlas: Atlas) -> Understanding:
+def understand(
+    message: str, before: Understanding | None, today: date, atlas: Atlas, proposals: Sequence[Proposal] = ()
+) -> Understanding:
+    """`proposals` are a model's reading of the same message."""
     message = check_message(message)
     known = before or Understanding()
     asked = known.questions[0] if known.questions else None
-    reading = read(message, today, atlas, known.request if before else None, asked)
+    reading = merge(
+        read(message, today, atlas, known.request if before else None, asked), proposals, message, today, atlas
+    )
     if before and _starts_afresh(reading, known.request, asked):
         known, asked = Understanding(), None
-        reading = read(message, today, atlas, None)
+        reading = merge(read(message, today, atlas, None), proposals, message, today, atlas)
     request = apply(known.request, reading.changes)
     # A date that is not given again is assumed; any other question stays until it is answered.
     still_open = [

@@ -5,8 +5,7 @@ from typing import Literal
 
 from tripwright.trip.guide import Climate
 from tripwright.trip.names import Frozen
-
-Sky = Literal["clear", "cloudy", "overcast", "fog", "drizzle", "rain", "storm", "snow"]
+from tripwright.trip.request import Sky
 
 WET_SKIES = ("rain", "storm", "snow")
 HOT_FROM = 32
@@ -27,6 +26,8 @@ class Weather(Frozen):
     wet_hours: tuple[int, ...] | None = None
     """The hours of the day with rain or snow; None without an hourly forecast."""
     month_rain_mm: float | None = None
+    advice: str | None = None
+    """A model's own words."""
 
     @classmethod
     def usual(cls, day: datetime.date, climate: Climate, source: str) -> "Weather":

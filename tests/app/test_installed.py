@@ -3,19 +3,17 @@
 import json
 import os
 import shutil
-import signal
-import socket
 import subprocess
 import sys
-import time
+from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
 import pytest
 from langgraph_sdk import get_sync_client
 
 from tests.conftest import BASE, ROOT
-from tests.loopback import open_meteo
+from tests.loopback import free_port, open_meteo, running
+from tests.scripted import calls
 
 pytestmark = pytest.mark.slow
 
@@ -45,45 +43,61 @@ def test_it_plans_when_installed_outside_the_checkout(source, tmp_path):
 
 @pytest.fixture
 def dev_server(tmp_path, server):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    url = f"http://127.0.0.1:{(port := free_port())}"
     shutil.copy(ROOT / "langgraph.json", tmp_path)
     command = [Path(sys.executable).with_name("langgraph"), "dev", "--no-browser", "--no-reload", "--port", str(port)]
     quiet = {"LANGGRAPH_CLI_NO_ANALYTICS": "1", "LANGGRAPH_NO_VERSION_CHECK": "true", "LANGSMITH_TRACING": "false"}
-    settings = {"TRIPWRIGHT_TODAY": "2026-07-01", "TRIPWRIGHT_OPEN_METEO_URL": server.url}
-    log = tmp_path / "server.log"
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            command, env=os.environ | quiet | settings, stdout=output, stderr=output, start_new_session=True
-        )
-    try:
-        for _ in range(240):
-            assert process.poll() is None, log.read_text()
-            try:
-                httpx.get(f"http://127.0.0.1:{port}/ok").raise_for_status()
-                break
-            except httpx.HTTPError:
-                time.sleep(0.25)
-        yield get_sync_client(url=f"http://127.0.0.1:{port}")
-    finally:
-        os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+    usual = {"TRIPWRIGHT_TODAY": "2026-07-01", "TRIPWRIGHT_OPEN_METEO_URL": server.url}
+
+    @contextmanager
+    def start(**settings):
+        with running(command, f"{url}/ok", tmp_path / "server.log", env=os.environ | quiet | usual | settings):
+            client = get_sync_client(url=url)
+
+            def say(thread, content=None, **options):
+                message = {"messages": [{"role": "user", "content": content}]} if content else None
+                return client.runs.wait(thread, "tripwright", input=message, **options)
+
+            yield client, say
+
+    return start
 
 
 def test_plain_messages_go_in_and_the_reply_comes_out_under_langgraph_dev(dev_server, server):
     server.routes["/v1/forecast"] = open_meteo()
+    with dev_server() as (client, say):
+        planned = say(None, [{"type": "text", "text": BASE}])
+        assert planned["messages"][-1]["content"].startswith("# 成都3日游")
+        assert planned["result"]["itinerary"]["days"][0]["weather"]["basis"] == "forecast"
+        assert say(None, "Paris at Easter 2027 for a day, $300")["result"]["status"] == "planned"
+        assert "2026年7月1日" in say(None, "东京现在几点？")["result"]["reply"]
+        for answer in ({"content": "北京"}, {"command": {"resume": "北京"}}):
+            thread = client.threads.create()["thread_id"]
+            assert say(thread, "想出去玩两天")["messages"][-1]["content"] == "你想去哪个城市？"
+            assert client.threads.get(thread)["status"] == "interrupted"
+            assert say(thread, **answer)["messages"][-1]["content"].startswith("# 北京2日游")
 
-    def say(thread, content=None, **options):
-        message = {"messages": [{"role": "user", "content": content}]} if content else None
-        return dev_server.runs.wait(thread, "tripwright", input=message, **options)
 
-    planned = say(None, [{"type": "text", "text": BASE}])
-    assert planned["messages"][-1]["content"].startswith("# 成都3日游")
-    assert planned["result"]["itinerary"]["days"][0]["weather"]["basis"] == "forecast"
-    assert say(None, "Paris at Easter 2027 for a day, $300")["result"]["status"] == "planned"
-    for answer in ({"content": "北京"}, {"command": {"resume": "北京"}}):
-        thread = dev_server.threads.create()["thread_id"]
-        assert say(thread, "想出去玩两天")["messages"][-1]["content"] == "你想去哪个城市？"
-        assert dev_server.threads.get(thread)["status"] == "interrupted"
-        assert say(thread, **answer)["messages"][-1]["content"].startswith("# 北京2日游")
+def test_the_model_mcp_tools_and_approval_work_under_langgraph_dev(dev_server, model, tmp_path):
+    sales = {
+        "command": sys.executable,
+        "args": [str(ROOT / "examples/sales_report/server.py")],
+        "env": {"SALES_DATA": str(tmp_path)},
+    }
+    (tmp_path / "mcp.json").write_text(json.dumps({"mcpServers": {"sales": sales}}))
+    chart = ("draw_chart", {"rows": [{"day": "2026-07-01", "revenue": 5}]})
+    model.script["route"] = [{"route": "trip"}, {"route": "react"}]
+    model.script["react"] = [calls(chart), calls(("send_report", {"subject": "s", "file": "missing"})), "It failed."]
+    settings = {"TRIPWRIGHT_MODEL": "m", "TRIPWRIGHT_BASE_URL": model.url, "TRIPWRIGHT_MCP_CONFIG": "mcp.json"}
+    with dev_server(**settings) as (client, say):
+        trip = say(None, "明年十月去成都一天")["result"]
+        assert (trip["status"], trip["usage"]["model_calls"], trip["warnings"]) == ("planned", 2, [])
+        thread = client.threads.create()["thread_id"]
+        asked = say(thread, "Chart it and send it, would you?")["result"]
+        assert (asked["warnings"], asked["pending"]["tool"], len(list(tmp_path.glob("out/*.svg")))) == (
+            [],
+            "send_report",
+            1,
+        )
+        assert say(thread, command={"resume": True})["result"]["reply"].startswith("It failed.")
+        assert "No such file" in model.asked()[-1]["messages"][-1]["content"]

@@ -130,8 +130,3 @@ def test_names_stay_text_in_the_reply(planner_with, tmp_path):
     assert r"\<b\>\[Hall\](http://x)\</b\>" in reply
     assert r"\# \*big\*" in reply
     assert "<script>" not in reply
-
-
-def test_a_mode_that_needs_a_model_says_so(planner_with):
-    result = planner_with(mode="react").ask(BASE)
-    assert (result.status, "需要模型" in result.reply) == ("failed", True)

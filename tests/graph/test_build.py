@@ -36,18 +36,28 @@ def result(graph):
 
 
 def test_shape():
-    edges = {f"{e.source} {'?' if e.conditional else '-'}> {e.target}" for e in served_graph.get_graph().edges}
-    experts = ["analyzer", "weather", "scout", "planner", "checker"]
+    edges = {}
+    for edge in served_graph.get_graph().edges:
+        edges.setdefault(f"{edge.source}{'?' * edge.conditional}", set()).add(edge.target)
+    experts = {"analyzer", "weather", "scout", "planner", "checker"}
     assert edges == {
-        "__start__ -> supervisor",
-        *(f"supervisor ?> {expert}" for expert in experts),
-        *(f"{expert} -> supervisor" for expert in experts),
-        "supervisor ?> respond",
-        "respond ?> __end__",
-        "respond ?> clarify",
-        "clarify -> supervisor",
+        **{name: {"supervisor"} for name in ("__start__", "direct", "solve", "clarify")},
+        "supervisor?": {*experts, "direct", "reason", "blueprint", "approve", "respond"},
+        **{f"{expert}?": {"supervisor", "act", "execute"} for expert in experts},
+        "reason?": {"act", "supervisor"},
+        "act?": {*experts, "tool", "observe", "respond"},
+        "observe?": {"reason", "supervisor"},
+        "blueprint?": {"execute", "replan", "supervisor"},
+        "execute?": {*experts, "tool", "execute", "replan", "solve", "respond"},
+        "replan?": {"execute", "replan", "solve"},
+        "tool?": {"act", "execute"},
+        "approve?": {"act", "execute"},
+        "respond?": {"clarify", "__end__"},
     }
-    assert (served_graph.checkpointer, list(served_graph.get_input_jsonschema()["properties"])) == (None, ["messages"])
+    assert (served_graph.checkpointer, list(served_graph.get_input_jsonschema()["properties"])) == (
+        None,
+        ["messages", "mode"],
+    )
 
 
 async def test_order_of_a_plan(graph):

@@ -52,7 +52,7 @@ def test_a_qweather_host_may_be_pasted_bare():
 
 
 def test_the_example_and_the_docs_list_every_setting():
-    example = re.findall(r"TRIPWRIGHT_(\w+)=", (ROOT / ".env.example").read_text("utf-8"))
+    example = re.findall(r"(?m)^# (?:TRIPWRIGHT_)?([A-Z_]+)=", (ROOT / ".env.example").read_text("utf-8"))
     documented = re.findall(r"`(\w+)`", (ROOT / "docs/settings.md").read_text("utf-8"))
     assert sorted(name.lower() for name in example) == sorted(Settings.model_fields)
     assert set(Settings.model_fields) <= set(documented)

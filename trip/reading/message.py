@@ -15,7 +15,7 @@ from tripwright.trip.reading.cities import read_cities
 from tripwright.trip.reading.dates import read_dates, settle_dates
 from tripwright.trip.reading.length import read_lengths, settle_length
 from tripwright.trip.reading.party import read_party, settle_party
-from tripwright.trip.reading.resolver import resolve, unread
+from tripwright.trip.reading.resolver import resolve, unread, untaken
 from tripwright.trip.reading.route import Route, by_landmark, city_of, pick, rivals, settle_route, where_to, which_city
 from tripwright.trip.reading.text import Claim, Text
 from tripwright.trip.reading.wishes import pinned_day, read_asked, read_places, read_wishes
@@ -30,6 +30,8 @@ class Reading:
     changes: list[Change] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    untaken: str = ""
+    """The folded message, with all that was understood blanked out."""
 
     @property
     def fields(self) -> set[str]:
@@ -88,12 +90,17 @@ def read(message: str, today: date, atlas: Atlas, known: Request | None, asked: 
     ]
     reading.changes += [add("company", need) for need in sorted(company)]
     reading.changes += [change for claim in claims for change in _wish(claim, text)]
+    if weather := {
+        name: value for claim in standing("weather") if not claim.negated for name, value in claim.value.items()
+    }:
+        reading.changes.append(put("weather", weather))
+    reading.untaken = untaken([claim for claim in claims if claim not in unused], text)
     # A bare answer, such as "Chengdu", does not change the language of the conversation.
     if text.language and not (
         known and len(text.folded.split()) < 3 and len(claims) < 2 and (asked or text.language == "en")
     ):
         reading.changes.append(put("language", text.language))
-    if not chosen and (missed := unread([claim for claim in claims if claim not in unused], text)):
+    if not chosen and (missed := unread(reading.untaken, text)):
         reading.notes.append(warning("unread", clauses=[clause[:80] for clause in missed[:_MOST_UNREAD]]))
     return reading
 

@@ -9,7 +9,7 @@ from tripwright.trip.reading.text import Claim, Text
 
 _NUMBER = re.compile(r"\d\d|[二两三四五六七八九][百千万]")
 _LABELLED = ("date", "length", "party", "money")
-_NEGATABLE = ("city", "region", "place", "topic", "pace", "style", "transport", "diet")
+_NEGATABLE = ("city", "region", "place", "topic", "pace", "style", "transport", "diet", "weather")
 
 
 def resolve(claims: Iterable[Claim], text: Text) -> list[Claim]:
@@ -88,21 +88,25 @@ def _is_negated(claim: Claim, previous: Claim | None, cues: list[tuple[int, bool
     return says_no and not crossed and claim.start - end <= reach
 
 
-def unread(claims: list[Claim], text: Text) -> list[str]:
-    """The clauses that say something of which nothing was understood, or that hold a number that nothing took."""
+def untaken(claims: list[Claim], text: Text) -> str:
     rest = list(text.folded)
     for claim in claims:
         rest[claim.start : claim.end] = " " * (claim.end - claim.start)
+    return "".join(rest)
+
+
+def unread(rest: str, text: Text) -> list[str]:
+    """The clauses that say something of which nothing was understood, or that hold a number that nothing took."""
 
     def is_unread(start: int, end: int) -> bool:
-        left = "".join(rest[start:end])
+        left = rest[start:end]
         if left == text.folded[start:end]:
             return len(name_key(text.lexicon.without("text.filler", left))) >= 2
         return bool(_NUMBER.search(left)) or text.lexicon.occurs("text.unsupported", left)
 
     def shown(start: int, end: int) -> str:
         """From the first word that was not taken to the last."""
-        left = "".join(rest[start:end])
+        left = rest[start:end]
         return text.shown[start + len(left) - len(left.lstrip()) : start + len(left.rstrip())]
 
     return [shown(*clause) for clause in text.clauses if is_unread(*clause)]

@@ -27,6 +27,11 @@ def read_wishes(text: Text) -> Iterator[Claim]:
                 yield from (Claim(field, value, *match.span()) for match in text.find(f"flags.{field}.{value}"))
         pattern, words = _topics(language)
         yield from (Claim("topic", words[match[0]], *match.span()) for match in pattern.finditer(text.folded))
+    for match in text.find("weather.stated"):
+        if not text.lexicon.occurs("weather.unsure", text.folded[slice(*text.clause_at(match.start()))]):
+            parts = match.groupdict()
+            said = {"sky": text.lexicon.word("sky", parts.get("sky")), "high": parts.get("high")}
+            yield Claim("weather", {name: value for name, value in said.items() if value}, *match.span())
     yield from (Claim("allergy", match["what"], *match.span()) for match in text.find("places.allergy"))
     for match in text.find("places.rooms"):
         yield Claim("rooms", whole(match["count"], text.lexicon), *match.span())

@@ -137,7 +137,17 @@ class DayBuilder:
     ) -> None:
         cost = None if place.price is None else round(place.price * count, 2)
         facts = {field: getattr(place, field) for field in ("name", "name_en", "name_zh", "lat", "lon")}
-        self._add(kind, start, end, leg=leg, cost=cost, place=place, **facts, **more)
+        self._add(
+            kind,
+            start,
+            end,
+            leg=leg,
+            cost=cost,
+            place=place,
+            tip=self.compiler.brief.tips.get(place.id),
+            **facts,
+            **more,
+        )
 
     def _unnamed_meal(
         self, meal: Meal, start: int, end: int, price: float, where: str = "meal_near", **more: Any

@@ -1,6 +1,7 @@
 """All that one plan is made from."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
@@ -24,6 +25,7 @@ class Brief:
     """The first day's earliest minute, for a trip that starts today."""
     barred: frozenset[tuple[str, date]] = frozenset()
     """Visits that the checker refused."""
+    tips: Mapping[str, str] = field(default_factory=dict)
 
     def local(self, amount: float) -> float:
         return round(amount * self.rate.value, 2) if self.rate else amount

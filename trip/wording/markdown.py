@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tripwright.trip.wording.page import Page, Row
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)|^[#+=-]")
+_MARKUP = re.compile(r"[\\`*\[\]<>|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#+=-]")
 
 
 def escape(text: str) -> str:
@@ -19,6 +19,11 @@ def unescape(markdown: str) -> str:
 
 def paragraphs(lines: Iterable[str]) -> str:
     return "\n\n".join(map(escape, lines))
+
+
+def prose(text: str) -> str:
+    """A model's answer keeps its lists and emphasis, but can hold no HTML, image or disguised link."""
+    return re.sub(r"[\\<>\[\]]", r"\\\g<0>", text)
 
 
 def render(page: Page) -> str:

@@ -71,6 +71,7 @@ def _day(day: Day, number: int, itinerary: Itinerary, request: Request, say: Voi
     areas = dict.fromkeys((place.area or place).label(say.language) for _, place in day.sights)
     title = " · ".join(filter(None, [say("day", number=number, date=day.date), " → ".join(areas)]))
     advice = [say.note(note) for note in weather_advice(day, itinerary)]
+    advice += [say("model_tip", tip=day.weather.advice)] if day.weather.advice else []
     rows: list[Row] = []
     for item in day.items:
         if leg := item.leg:
@@ -95,6 +96,8 @@ def describe(weather: Weather, say: Voice) -> str:
         facts.append(say.word("skies", weather.sky))
     if weather.low is not None and weather.high is not None:
         facts.append(say("degrees", low=round(weather.low), high=round(weather.high)))
+    elif weather.high is not None:
+        facts.append(f"{weather.high:g} °C")
     if weather.rain_chance:
         facts.append(say("rain_chance", chance=weather.rain_chance))
     if weather.month_rain_mm is not None:
@@ -122,6 +125,8 @@ def _row(item: Item, currency: str, say: Voice) -> Row:
     detail = say("try_dish", dish=item.dish) if item.dish else ""
     if place and item.kind != "stay":
         detail = (place.note_zh if say.language == "zh" else place.note_en) or ""
+    if item.tip:
+        detail = say.word("joints", "sentence").join(filter(None, [detail, say("model_tip", tip=item.tip)]))
     time = f"{item.start:%H:%M}" + (f"–{item.end:%H:%M}" if item.kind != "stay" and item.minutes else "")
     return Row(item.kind, time, title, cost, detail)
 

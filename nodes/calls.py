@@ -1,0 +1,162 @@
+"""Calls to tools and experts, as ReAct and ReWOO both queue them."""
+
+import json
+from typing import Any, Literal, NamedTuple
+
+from langchain_core.tools import BaseTool
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from pydantic import ValidationError
+
+from tripwright.nodes.analyzer import Hints
+from tripwright.nodes.bench import Bench
+from tripwright.nodes.expert import fingerprint
+from tripwright.nodes.gatekeeper import EXPERTS, admit, latest
+from tripwright.nodes.state import Json, State
+from tripwright.tools.invoking import needs_approval
+from tripwright.trip.errors import reason
+from tripwright.trip.names import Frozen
+from tripwright.trip.notes import warning
+
+
+class Call(Frozen):
+    tool: str
+    args: Any
+    key: str
+    """The same for the same call, which therefore runs once."""
+    stage: Literal["free", "unapproved", "approved"] = "free"
+
+
+class Outcome(Frozen):
+    tool: str
+    args: Any
+    output: Any = None
+    error: str | None = None
+    declined: bool = False
+
+    @classmethod
+    def of(cls, call: Call, **fields: Any) -> Json:
+        """As an update to the state's outcomes."""
+        return {call.key: cls(tool=call.tool, args=call.args, **fields).model_dump(mode="json")}
+
+    @property
+    def gist(self) -> Any:
+        return {"error": self.error} if self.error else self.output
+
+
+def outcomes(state: State) -> dict[str, Outcome]:
+    return {key: Outcome.model_validate(outcome) for key, outcome in state.get("outcomes", {}).items()}
+
+
+def new_call(tool: str, args: Any, state: State) -> Call:
+    # An expert's answer depends on what the analyzer was last told.
+    context = state["course"]["hints"] if tool in EXPERTS and tool != "analyzer" else None
+    return Call(tool=tool, args=args, key=fingerprint([tool, json.dumps(args, sort_keys=True), context]))
+
+
+class Listing(NamedTuple):
+    name: str
+    description: str
+    parameters: Json
+
+    @property
+    def schema(self) -> Json:
+        return {"type": "function", "function": self._asdict()}
+
+    @property
+    def signature(self) -> str:
+        required = self.parameters.get("required", [])
+        properties = self.parameters.get("properties", {}).items()
+        return ", ".join(f"{name}{'' if name in required else '?'}: {_type(spec)}" for name, spec in properties)
+
+
+def _type(spec: Any) -> str:
+    """Short where the type is simple; a nested one stays whole, or the model could not fill it."""
+    if not isinstance(spec, dict):
+        return "any"
+    if "anyOf" in spec:
+        kind = "|".join(_type(option) for option in spec["anyOf"] if option != {"type": "null"})
+    elif {"enum", "properties", "items"} & set(spec):
+        kind = json.dumps(
+            {k: v for k, v in spec.items() if k not in ("title", "description")},
+            ensure_ascii=False,
+            separators=(",", ":"),
+        )
+    else:
+        kind = str(spec.get("format") or spec.get("type", "any"))
+    return f"{kind} ({spec['description']})" if spec.get("description") else kind
+
+
+async def available(bench: Bench) -> dict[str, BaseTool]:
+    tools, dead = await bench.services.all_tools(EXPERTS)
+    for server, why in dead.items():
+        bench.note(warning("server_dead", server=server, reason=why))
+    return tools
+
+
+async def catalogue(bench: Bench) -> list[Listing]:
+    described = [convert_to_openai_tool(tool)["function"] for tool in (await available(bench)).values()]
+    described += [
+        convert_to_openai_tool(expert.arguments)["function"] | {"name": name, "description": expert.description}
+        for name, expert in EXPERTS.items()
+    ]
+    return [
+        Listing(each["name"], " ".join(each.get("description", "").split())[:600], each["parameters"])
+        for each in described
+    ]
+
+
+async def advance(calls: list[Call], bench: Bench, caller: str) -> Json:
+    """Settles what needs no running, and says who runs next: `next` is empty once every call has an outcome."""
+    state, tools = bench.state, await available(bench)
+    settled: Json = {}
+    waiting, experts, update = [], [], Json()
+    for call in {call.key: call for call in calls if call.key not in state.get("outcomes", {})}.values():
+        if problem := _problem(call, tools):
+            settled |= Outcome.of(call, error=problem)
+        elif call.tool not in EXPERTS:
+            unapproved = call.stage == "free" and needs_approval(tools[call.tool])
+            waiting.append(call.model_copy(update={"stage": "unapproved"}) if unapproved else call)
+        else:
+            if call.tool == "analyzer" and not update:
+                update = {
+                    "course": state["course"]
+                    | {"hints": Hints.model_validate(call.args).model_dump(mode="json", exclude_none=True)}
+                }
+                state = state | update  # type: ignore[assignment]
+            if ready := admit(call.tool, state):
+                experts += ready
+                waiting.append(call)
+            else:
+                settled |= _expert_outcome(call, state, bench)
+    runnable = ["tool"] * any(call.tool not in EXPERTS and call.stage != "unapproved" for call in waiting)
+    chosen = [*dict.fromkeys(experts), *runnable] or ["respond"] * bool(waiting)
+    return update | {
+        "calls": [call.model_dump() for call in waiting],
+        "outcomes": settled,
+        "next": chosen,
+        "caller": caller,
+    }
+
+
+def _problem(call: Call, tools: dict[str, BaseTool]) -> str | None:
+    if call.tool not in (*tools, *EXPERTS):
+        return f"There is no tool {call.tool!r}. The tools are: {', '.join([*tools, *EXPERTS])}."
+    if not isinstance(call.args, dict):
+        return "The arguments must be a JSON object."
+    try:
+        if call.tool == "analyzer":
+            Hints.model_validate(call.args)
+    except ValidationError as error:
+        return f"Wrong arguments: {reason(error)}."
+    return None
+
+
+def _expert_outcome(call: Call, state: State, bench: Bench) -> Json:
+    """Its own report, or that of whoever stopped the way to it."""
+    report = latest(call.tool, state)
+    return Outcome.of(call, output=report.gist(bench.say) | ({"stopped_at": report.expert} if report.stops else {}))
+
+
+def awaited(state: State) -> Call | None:
+    """The one call that the traveller is asked about."""
+    return next((Call.model_validate(call) for call in state.get("calls", []) if call["stage"] == "unapproved"), None)

@@ -1,0 +1,40 @@
+"""The model's taste. It can move a sight up or down, but cannot add one or bury what the city is known for."""
+
+from tripwright.nodes.bench import Bench
+from tripwright.nodes.shapes import Ranking
+from tripwright.trip.guide import Guide
+from tripwright.trip.request import Request
+from tripwright.trip.shortlist import Shortlist
+from tripwright.trip.vetting import vetted_tip
+
+Picks = dict[str, str | None]  # place ids, the best first, each with its tip
+
+MOST_SHOWN = 40
+LONGEST_QUOTE = 600
+_TASTES = {"days", "travellers", "company", "interests", "avoid", "pace", "style", "start_date"}
+_EVIDENCE = {"name", "name_en", "hours", "last_entry", "price", "minutes", "note_en", "note_zh"}
+
+
+async def rank(request: Request, shortlist: Shortlist, guide: Guide, bench: Bench) -> Picks:
+    places = {f"s{n}": guide.by_id[id] for n, id in enumerate(list(shortlist.sights)[:MOST_SHOWN], 1)}
+    messages = await bench.prompt(
+        "rank",
+        bench.course.text[:LONGEST_QUOTE],
+        city=guide.city.label("en"),
+        most=min(3 + 3 * len(request.dates), 24),
+        trip=request.model_dump(mode="json", include=_TASTES, exclude_defaults=True),
+        sights=[
+            [id, place.label(request.language)[:60], " ".join(filter(None, [place.category, *place.tags[:3]]))[:50]]
+            for id, place in places.items()
+        ],
+    )
+    ranking = await bench.extract("planner", Ranking, messages)
+    picks = [(places[pick.id], pick.tip or "") for pick in (ranking.ranking if ranking else ()) if pick.id in places]
+    return {place.id: vetted_tip(tip, place.model_dump_json(include=_EVIDENCE)) for place, tip in picks}
+
+
+def reranked(shortlist: Shortlist, picks: Picks) -> Shortlist:
+    """Adds to each sight what its standing with the model would be worth, so a first choice rivals the top five."""
+    bonus = {id: 60 / standing**0.5 for standing, id in enumerate(picks, 1)}
+    appeals = {id: appeal + bonus.get(id, 0) for id, appeal in shortlist.sights.items()}
+    return shortlist.model_copy(update={"sights": appeals})

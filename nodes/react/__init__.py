@@ -1,0 +1,1 @@
+"""ReAct: reason, act and observe, round after round."""

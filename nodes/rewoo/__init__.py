@@ -1,0 +1,1 @@
+"""ReWOO: one call writes a graph of tasks, which then runs without the model."""

@@ -1,0 +1,57 @@
+"""The JSON that the model is asked for. Extra keys are ignored, and one bad entry does not spoil a list."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, OnErrorOmit
+
+from tripwright.trip.reading.proposals import Proposal
+
+T = TypeVar("T")
+Lenient = Annotated[list[OnErrorOmit[T]], BeforeValidator(lambda entries: [] if entries is None else entries)]
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+
+
+class Fact(Proposal):
+    value: Any
+    quote: str
+
+
+class Facts(Shape):
+    facts: Lenient[Fact]
+
+
+class Routing(Shape):
+    route: Literal["trip", "answer", "react", "rewoo"]
+    facts: Lenient[Fact] = []
+    answer: str | None = None
+
+
+class PlannedStep(Shape):
+    expert: str
+    reason: str = ""
+
+
+class Steps(Shape):
+    steps: Lenient[PlannedStep]
+    answer: str | None = None
+
+
+class Pick(Shape):
+    id: str
+    tip: str | None = None
+
+
+class Ranking(Shape):
+    ranking: Lenient[Pick]
+
+
+class DayAdvice(Shape):
+    date: str
+    advice: str
+
+
+class Advice(Shape):
+    days: Lenient[DayAdvice]

@@ -1,0 +1,40 @@
+"""Runs any LangChain tool and gives its output as plain JSON."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from langchain_core.messages import ToolMessage
+from langchain_core.tools import BaseTool, ToolException
+from pydantic_core import to_jsonable_python
+
+LARGEST_OUTPUT = 1_000_000  # characters; an output is saved with the thread
+
+
+def needs_approval(tool: BaseTool) -> bool:
+    """Every MCP tool carries this mark. A tool handed in from Python is trusted unless it is marked."""
+    return (tool.metadata or {}).get("readOnlyHint") is False
+
+
+async def invoke(tool: BaseTool, arguments: dict[str, Any]) -> Any:
+    if unknown := tool.args and not isinstance(tool.args_schema, dict) and set(arguments) - set(tool.args):
+        raise ToolException(f"No such argument: {', '.join(sorted(unknown))}. It takes: {', '.join(tool.args)}.")
+    output = await tool.ainvoke({"type": "tool_call", "id": "call", "name": tool.name, "args": arguments})
+    if isinstance(output, ToolMessage):
+        if output.status == "error":
+            raise ToolException(output.text)
+        output = _unwrapped(output)
+    plain = to_jsonable_python(output, fallback=str, inf_nan_mode="null")
+    if len(json.dumps(plain, ensure_ascii=False)) > LARGEST_OUTPUT:
+        raise ToolException(f"The output is over {LARGEST_OUTPUT:,} characters. Ask for less.")
+    return plain
+
+
+def _unwrapped(message: ToolMessage) -> Any:
+    if isinstance(message.artifact, dict) and (data := message.artifact.get("structured_content")) is not None:
+        return data["result"] if list(data) == ["result"] else data  # MCP wraps whatever is not an object
+    if not message.text:
+        return message.content
+    with suppress(ValueError, RecursionError):
+        return json.loads(message.text)
+    return str(message.text)
