@@ -90,10 +90,8 @@ def main() -> None:
                 seconds, passed = time.perf_counter() - started, TASKS[name].passes(result)
                 spoilt = any("model" in warning.lower() or "模型" in warning for warning in result.warnings)
                 rows.append((passed, spoilt, result.usage.model_calls, result.usage.tokens, seconds))
-                print(
-                    f"{mode:7}{name:11}{'pass' if passed else 'FAIL'} {'spoilt' * spoilt:7}{rows[-1][2]:3} calls {rows[-1][3]:6} tokens {seconds:6.1f} s",
-                    flush=True,
-                )
+                verdict = ("pass" if passed else "FAIL") + " spoilt" * spoilt
+                print("{:7}{:11}{:12}{:3} calls {:6} tokens {:6.1f} s".format(mode, name, verdict, *rows[-1][2:]))
             passes, spoils, calls, tokens, times = zip(*rows, strict=True)
             means = f"{mean(calls):.1f} | {mean(tokens):,.0f} | {mean(times):.1f} s"
             summary.append(f"| `{mode}` | {sum(passes)} of {len(rows)} | {sum(spoils)} | {means} |")

@@ -55,9 +55,8 @@ def speed(planner: Planner, model: ScriptedModel) -> None:
                 raise SystemExit("a task failed")
             runs.append(time.perf_counter() - started)
         seconds[chained] = median(runs)
-    print(
-        f"side by side {seconds[False]:.2f} s, one by one {seconds[True]:.2f} s: {seconds[True] / seconds[False]:.1f} times as fast"
-    )
+    free, chained = seconds.values()
+    print(f"side by side {free:.2f} s, one by one {chained:.2f} s: {chained / free:.1f} times as fast")
 
 
 @tool

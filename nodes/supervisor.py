@@ -5,7 +5,7 @@ import asyncio
 from langgraph.types import Overwrite
 
 from tripwright.nodes.bench import Bench
-from tripwright.nodes.calls import awaited
+from tripwright.nodes.calls import awaited, outcomes
 from tripwright.nodes.course import READY_REQUEST, Course, last_message
 from tripwright.nodes.gatekeeper import admit, current
 from tripwright.nodes.reports import Analysis, Draft, Verdict
@@ -30,7 +30,7 @@ async def supervisor(state: State, services: Services) -> Json:
         if opening and "course" not in opening:
             update, why = {"next": ["approve"]}, ""
         else:
-            update = await _set_course(bench) if opening else {}
+            update = await _set_course(bench) if opening else _second_course(bench)
             chosen, why = _next(_with(bench.state, update), bench)
             update |= {"next": chosen, "caller": "supervisor"}
         step.content = " + ".join(update["next"]) + (f": {why}" if why else "")
@@ -82,6 +82,15 @@ async def _set_course(bench: Bench) -> Json:
     chosen = await choose(bench)
     answer = chosen.pop("answer", None)
     return {"course": Course.model_validate(bench.state["course"] | chosen).model_dump(mode="json"), "answer": answer}
+
+
+def _second_course(bench: Bench) -> Json:
+    """No model knows the time or the weather. If it answered without a tool, the tool answers instead."""
+    course = bench.course
+    guessed = course.way in ("react", "rewoo") and all(outcome.error for outcome in outcomes(bench.state).values())
+    if course.kind in ("time", "weather") and guessed:
+        return {"course": bench.state["course"] | {"way": "direct"}, "answer": None}
+    return {}
 
 
 def _next(state: State, bench: Bench) -> tuple[list[str], str]:

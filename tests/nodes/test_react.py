@@ -165,3 +165,10 @@ def test_a_tool_that_hangs_is_an_observation(thinking, model):
     model.script["react"] = [calls(("stuck", {})), "Sorry."]
     thinking(mode="react", tools=[stuck], tool_timeout=0.05).ask("Try it, would you?")
     assert "No answer within" in observations(model.asked()[1])[0]
+
+
+@pytest.mark.parametrize("mode", ["auto", "plan", "react", "rewoo"])
+def test_a_time_that_the_model_made_up_is_replaced_by_the_clocks(thinking, model, mode):
+    model.script |= {"route": {"route": "answer", "answer": "Noonish."}, "steps": {"steps": [], "answer": "Noonish."}}
+    model.script |= {"react": "Noonish.", "blueprint": {"tasks": [], "reason": "Noonish."}}
+    assert thinking(mode=mode).ask("Hello, what time is it in Tokyo?").reply.startswith("In Tokyo it is")

@@ -4,6 +4,7 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from tripwright.trip.city import City
+from tripwright.trip.names import name_key
 from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.cities import read_cities
 from tripwright.trip.reading.message import Reading, read
@@ -37,17 +38,19 @@ def intent(message: str, today: date, atlas: Atlas, known: Request | None) -> In
     ):
         return Intent("weather", one_clause)
     plain = not any(note.key == "unread" for note in reading.notes)
-    return Intent("trip" if _is_trip(reading, known, asks, says("planning"), plain) else "other", plain)
+    # "Kyoto, please" is a trip; "ring my aunt in Kyoto" is not.
+    bare = len(name_key(text.lexicon.without("text.filler", reading.untaken))) < 3
+    return Intent("trip" if _is_trip(reading, known, asks, says("planning"), bare) else "other", plain)
 
 
-def _is_trip(reading: Reading, known: Request | None, asks: bool, planning: bool, plain: bool) -> bool:
+def _is_trip(reading: Reading, known: Request | None, asks: bool, planning: bool, bare: bool) -> bool:
     fields = reading.fields | {question.field for question in reading.questions}
     sized = not fields.isdisjoint({"days", "allowance"})
     if asks:
         return "destinations" in fields and sized
     if "destinations" in fields:
-        return sized or planning or plain
-    return (planning and sized) or (known is not None and bool(fields) and plain)
+        return sized or planning or bare
+    return (planning and sized) or (known is not None and bool(fields) and bare)
 
 
 def cities_named(message: str, atlas: Atlas) -> list[City]:
