@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tripwright.guide_commands import guide_commands
 from tripwright.trip.errors import InputError, TripwrightError
 from tripwright.trip.messages import check_message
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 EXIT_STATUS = {"planned": 0, "answered": 0, "failed": 1, "needs_input": 3, "infeasible": 4}
 WRONG_USAGE = 2
-COMMANDS = ("ask", "doctor")
+COMMANDS = ("ask", "doctor", "guide")
 OUT_FORMATS = (".md", ".json")
 
 app = typer.Typer(
@@ -25,6 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(guide_commands, name="guide")
 
 
 @app.command("ask", no_args_is_help=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from typing import Any, Literal, get_args
 from urllib.parse import urlsplit
 
@@ -10,12 +10,15 @@ from langchain_core.messages import HumanMessage
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from tripwright.graph.storage import open_checkpointer
+from tripwright.tools.http import OfflineError, ServiceError
 from tripwright.tools.invoking import needs_approval
 from tripwright.tools.model.client import Model
 from tripwright.tools.model.replies import ModelError, find_json
 from tripwright.tools.services import Services
 from tripwright.tools.settings import Agent, load_settings
+from tripwright.trip.city import City
 from tripwright.trip.errors import TripwrightError
+from tripwright.trip.place import Place
 from tripwright.trip.wording.phrases import Voice
 
 Finding = tuple[Literal["ok", "off", "FAIL"], str, str]
@@ -31,7 +34,7 @@ def examine(**settings: Any) -> bool:
 async def _report(services: Services) -> bool:
     healthy = True
     try:
-        for check in (_home, _guides, _weather, _models, _servers):
+        for check in (_home, _guides, _weather, _places, _geocoder, _routes, _models, _servers):
             try:
                 async for verdict, subject, detail in check(services):
                     print(f"{verdict:5}{subject:9}{detail}", flush=True)
@@ -61,6 +64,51 @@ async def _weather(services: Services) -> AsyncIterator[Finding]:
         yield "FAIL" if outlook.error else "off", "weather", outlook.error or "offline, so plans use climate"
     else:
         yield "ok", "weather", f"{outlook.days[0].source} gives a forecast"
+
+
+async def _places(services: Services) -> AsyncIterator[Finding]:
+    """Each service gets the least question that shows it works."""
+    places, osm = services.places, services.places.openstreetmap
+    if not services.settings.live_places:
+        yield "off", "places", "live_places is false, so plans use guides alone"
+        return
+    yield await _tried("places", "Overpass", osm.overpass.ping())
+    yield await _tried("places", "Wikidata", osm.wikidata.ping())
+    if places.amap:
+        yield await _tried("places", "Amap", places.amap.spots("故宫", _beijing(services)))
+    else:
+        yield "off", "places", "no Amap; set TRIPWRIGHT_AMAP_KEY for mainland China"
+
+
+async def _geocoder(services: Services) -> AsyncIterator[Finding]:
+    if nominatim := services.places.nominatim:
+        yield await _tried("geocoder", "Nominatim", nominatim.ping())
+
+
+async def _routes(services: Services) -> AsyncIterator[Finding]:
+    routes, city = services.routes, _beijing(services)
+    a, b = (Place(id="", name="", kind="sight", lat=city.lat + north, lon=city.lon) for north in (0, 0.01))
+    if routes.amap:
+        yield await _tried("routes", "Amap", routes.amap.measure(city, a, b, "walk"))
+    for osrm in routes.osrm:
+        yield await _tried("routes", f"OSRM ({osrm.mode})", osrm.measure([(a, b)]))
+    if not routes.serves(city):
+        settings = services.settings
+        is_set = settings.osrm_foot_url or settings.osrm_car_url or settings.amap_key
+        hint = "set TRIPWRIGHT_OSRM_FOOT_URL, TRIPWRIGHT_OSRM_CAR_URL or TRIPWRIGHT_AMAP_KEY"
+        yield "off", "routes", f"travel times are estimates; {'offline' if is_set else hint}"
+
+
+def _beijing(services: Services) -> City:
+    return services.atlas.towns("beijing")[0].city
+
+
+async def _tried(subject: str, service: str, question: Awaitable[object]) -> Finding:
+    try:
+        await question
+    except ServiceError as error:
+        return "off" if isinstance(error, OfflineError) else "FAIL", subject, str(error)
+    return "ok", subject, f"{service} answers"
 
 
 async def _models(services: Services) -> AsyncIterator[Finding]:

@@ -50,7 +50,8 @@ class Server(ThreadingHTTPServer):
 
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        self.do_GET(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        sent = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        self.do_GET(dict(parse_qsl(sent)) if "urlencoded" in self.headers.get("Content-Type", "") else json.loads(sent))
 
     def do_GET(self, sent=None):
         url = urlsplit(self.path)

@@ -58,6 +58,10 @@ class LocalAtlas:
         folder = self._folder(city)
         return folder.guide if folder else None
 
+    def is_users_own(self, city: City) -> bool:
+        folder = self._folder(city)
+        return folder is not None and folder.path.parent != STARTER_GUIDES
+
     def guides(self) -> list[Guide]:
         return [folder.guide for folder in self._folders]
 

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import time
 from functools import cached_property
@@ -10,9 +11,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from tripwright.tools.rates import exchange_rate
-from tripwright.tools.sheets import Sheet
+from tripwright.tools.sheets import Row, Sheet
 from tripwright.tools.text_files import read_text
+from tripwright.tools.usual_prices import usual_prices
 from tripwright.trip.city import City
 from tripwright.trip.errors import GuideError, reason
 from tripwright.trip.guide import Climate, Dish, Fares, Guide, Meals, with_shared_reach
@@ -26,18 +27,6 @@ _REQUIRED = ("name", "kind", "lat", "lon")
 _FREE = ("free", "免费", "免票")
 _UNKNOWN = ("-", "—", "?", "n/a", "na", "#n/a", "null", "none", "unknown", "未知")
 _YES_NO = {"是": "yes", "否": "no"}
-
-# Rough prices for a guide that gives none: in yuan for mainland China, and in euros for anywhere else.
-_USUAL_PRICES = {
-    "CNY": (
-        {"transit": 2, "transit_per_km": 0.25, "taxi": 11, "taxi_per_km": 2.2},
-        {"breakfast": 12, "simple": 22, "typical": 65},
-    ),
-    "EUR": (
-        {"transit": 2.5, "transit_per_km": 0.05, "taxi": 4, "taxi_per_km": 1.8},
-        {"breakfast": 6, "simple": 10, "typical": 22},
-    ),
-}
 
 
 @dataclass
@@ -62,9 +51,14 @@ class GuideFolder:
 
     @cached_property
     def guide(self) -> Guide:
-        about = self._about
-        source = str(about.get("source") or self.path.name)
-        places = _places(self.path / "places.csv", self.city, source)
+        return self.with_places(_places(self.path / "places.csv", self.city, self._source))
+
+    @property
+    def _source(self) -> str:
+        return str(self._about.get("source") or self.path.name)
+
+    def with_places(self, places: tuple[Place, ...]) -> Guide:
+        about, source = self._about, self._source
         try:
             return Guide(
                 city=self.city,
@@ -79,39 +73,35 @@ class GuideFolder:
             raise GuideError(f"{self.path / 'guide.toml'}: {error.title.lower()}: {reason(error)}.") from None
 
     def _priced(self, table: str, position: int) -> object:
-        given, currency = self._about.get(table, {}), self.city.currency
-        base = currency if currency in _USUAL_PRICES else "EUR"
-        rate = exchange_rate(base, currency)
-        usual = (
-            {key: float(f"{price * rate.value:.2g}") for key, price in _USUAL_PRICES[base][position].items()}
-            if rate
-            else {}
-        )
-        return usual | given if isinstance(given, dict) else given
+        given = self._about.get(table, {})
+        return usual_prices(self.city.currency)[position] | given if isinstance(given, dict) else given
 
 
 def _places(path: Path, city: City, source: str) -> tuple[Place, ...]:
-    sheet = Sheet(path, _REQUIRED)
-    rows = list(sheet.rows())
-    if len(rows) > MOST_PLACES:
-        raise GuideError(f"{path} has {len(rows):,} places; the limit is {MOST_PLACES:,}.")
-    prefix, places = name_key(city.name_en or city.name), dict[str, Place]()
-    for line, row in rows:
-        try:
-            fields = {
-                column: _cell(column, cell, sheet)
-                for column, cell in row.items()
-                if column in Place.model_fields and (column == "name" or cell.lower() not in _UNKNOWN)
-            }
-            place = Place.model_validate(
-                {"source": source, **fields, "id": f"{prefix}/{fields.get('kind')}/{row.get('name')}"}
-            )
-        except ValidationError as error:
-            raise GuideError(f"{path}, line {line}: {reason(error)}.") from None
-        except ValueError as error:
-            raise GuideError(f"{path}, line {line}: {error}.") from None
+    places: dict[str, Place] = {}
+    for row in place_rows(places_sheet(path), name_key(city.name_en or city.name), source):
+        place = row.or_raise()
         places.setdefault(place.id, place)
     return with_shared_reach(list(places.values()))
+
+
+def places_sheet(path: Path) -> Sheet:
+    sheet = Sheet(path, _REQUIRED)
+    if sheet.is_longer_than(MOST_PLACES):
+        raise GuideError(f"{path} has too many places; the limit is {MOST_PLACES:,}.")
+    return sheet
+
+
+def place_rows(sheet: Sheet, prefix: str, source: str) -> Iterator[Row[Place]]:
+    def cell(column: str, text: str) -> Any:
+        known = column in Place.model_fields and (column == "name" or text.lower() not in _UNKNOWN)
+        return _cell(column, text, sheet) if known else None
+
+    def place(fields: dict[str, Any]) -> Place:
+        id = f"{prefix}/{fields.get('kind')}/{fields.get('name')}"
+        return Place.model_validate({"source": source, **fields, "id": id})
+
+    return sheet.parsed(cell, place)
 
 
 def _cell(column: str, cell: str, sheet: Sheet) -> Any:

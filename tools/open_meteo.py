@@ -14,6 +14,7 @@ from tripwright.tools.http import Http, Service, ServiceError
 from tripwright.tools.settings import Settings
 from tripwright.trip.city import City
 from tripwright.trip.names import HAN, Named
+from tripwright.trip.place import Place
 from tripwright.trip.reading.atlas import Town
 from tripwright.trip.request import Sky
 from tripwright.trip.weather import Weather
@@ -29,6 +30,8 @@ _DAILY = {
     "precipitation_sum": "rain_mm",
     "precipitation_probability_max": "rain_chance",
 }
+# GeoNames' codes for airports, stations, hotels and administrative areas.
+_NO_SIGHTS = ("AIR", "RSTN", "MTRO", "BUS", "HTL", "ADM", "PCL")
 # Each sky with the highest WMO code that means it.
 _SKIES: tuple[tuple[int, Sky], ...] = (
     (1, "clear"), (2, "cloudy"), (3, "overcast"), (48, "fog"), (57, "drizzle"),
@@ -73,6 +76,13 @@ class OpenMeteo:
         params: dict[str, str | float] = {"name": name, "count": 10, "language": "zh" if HAN.search(name) else "en"}
         url = f"{self.settings.open_meteo_geocoding_url}/v1/search"
         return await self.http.get(SERVICE, url, params, _towns, keep=720 * HOUR)
+
+    async def spots(self, name: str, city: City) -> list[Place]:
+        """GeoNames has mountains, lakes, parks and monuments as well as towns, under the same search."""
+        language = "zh" if HAN.search(name) else "en"
+        params: dict[str, str | float] = {"name": name, "count": 30, "language": language, "countryCode": city.country}
+        url = f"{self.settings.open_meteo_geocoding_url}/v1/search"
+        return await self.http.get(SERVICE, url, params, _spots, keep=720 * HOUR)
 
 
 def _query(city: City, first: date, last: date) -> dict[str, str | float]:
@@ -128,4 +138,19 @@ def _towns(body: Any) -> list[Town]:
         )
         for found in sorted(body.get("results", []), key=lambda found: -found.get("population", 0))
         if "country_code" in found and "timezone" in found
+    ]
+
+
+def _spots(body: Any) -> list[Place]:
+    return [
+        Place(
+            id=f"geonames/{found['id']}",
+            name=found["name"],
+            kind="sight",
+            lat=found["latitude"],
+            lon=found["longitude"],
+            source=SERVICE.name,
+        )
+        for found in body.get("results", [])
+        if not found.get("feature_code", "").startswith(_NO_SIGHTS)
     ]

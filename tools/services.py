@@ -9,11 +9,13 @@ from langchain_core.tools import BaseTool
 from tripwright.tools.atlas import LocalAtlas
 from tripwright.tools.cache import Cache
 from tripwright.tools.clock import Clock
-from tripwright.tools.http import Http, OfflineError
+from tripwright.tools.http import Http, OfflineError, ServiceError
 from tripwright.tools.mcp_servers import gather_tools, read_servers
 from tripwright.tools.model.client import Model
 from tripwright.tools.open_meteo import OpenMeteo
+from tripwright.tools.places import Places
 from tripwright.tools.qweather import QWeather
+from tripwright.tools.routes import Routes
 from tripwright.tools.settings import Agent, Endpoint, Settings, load_settings
 from tripwright.tools.toolbox import toolbox
 from tripwright.tools.weather import Outlook, outlook
@@ -30,9 +32,16 @@ class Services:
         self.settings = settings = settings or load_settings()
         self.clock = Clock(settings.today)
         self.atlas = LocalAtlas(settings.guides, starter_guides=settings.starter_guides)
-        self.http = Http(Cache(settings.home / "cache"), offline=settings.offline, timeout=settings.http_timeout)
+        self.http = Http(
+            Cache(settings.home / "cache"),
+            offline=settings.offline,
+            timeout=settings.http_timeout,
+            contact=settings.contact,
+        )
         self._open_meteo = OpenMeteo(settings, self.http, self.clock)
         self._provider = QWeather(settings, self.http, self.clock) if settings.qweather_url else self._open_meteo
+        self.places = Places(settings, self.http, self.atlas, self._open_meteo)
+        self.routes = Routes(settings, self.http)
         self.tools = toolbox(self.clock, self.find_towns, self.weather)
         for tool in tools:
             if not isinstance(tool, BaseTool) or tool.name in self.tools:
@@ -65,11 +74,18 @@ class Services:
         """The gazetteer first; a geocoder only for what it lacks."""
         if towns := await asyncio.to_thread(look_up, name, self.atlas):
             return towns
-        try:
-            towns = await self._provider.towns(name)
-        except OfflineError:
-            return []
-        return [town._replace(city=self.atlas.as_guided(town.city)) for town in towns]
+        faults = []
+        for geocoder in filter(None, (self._provider, self.places.amap, self.places.nominatim)):
+            try:
+                if towns := await geocoder.towns(name):
+                    return [town._replace(city=self.atlas.as_guided(town.city)) for town in towns]
+            except OfflineError:
+                continue
+            except ServiceError as error:
+                faults.append(error)
+        if faults:  # the one that failed might have known the town
+            raise faults[0]
+        return []
 
     async def weather(self, city: City, dates: Sequence[date]) -> Outlook:
         guide = await asyncio.to_thread(self.atlas.guide, city)
@@ -80,4 +96,5 @@ class Services:
             (model.close() for model in self._models.values()),
             (server.close() for server in self.servers),
         )
+        await self.places.close()
         await asyncio.gather(self.http.close(), *models, *servers)

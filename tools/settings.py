@@ -33,6 +33,12 @@ def _key(key: SecretStr) -> SecretStr:
     return key
 
 
+def _contact(text: str) -> str:
+    if not re.fullmatch("[ -~]{1,200}", text):
+        raise ValueError("expected an e-mail or web address, in ASCII")
+    return text
+
+
 Key = Annotated[SecretStr, AfterValidator(_key)]
 Mode = Literal["auto", "static", "plan", "react", "rewoo"]
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
@@ -105,6 +111,17 @@ class Settings(BaseSettings):
     qweather_project_id: str | None = None
     qweather_credential_id: str | None = None
     qweather_private_key: Folder | None = None
+
+    live_places: bool = True
+    contact: Annotated[str, AfterValidator(_contact)] | None = None
+    overpass_url: Url = "https://overpass-api.de/api/interpreter"
+    overpass_timeout: float = Field(45, gt=0, le=600)
+    wikidata_url: Url = "https://www.wikidata.org/w/api.php"
+    nominatim_url: Url | None = None
+    osrm_foot_url: Url | None = None
+    osrm_car_url: Url | None = None
+    amap_key: Key | None = None
+    amap_url: Url = "https://restapi.amap.com"
 
     @model_validator(mode="after")
     def _qweather_is_whole(self) -> Self:

@@ -33,10 +33,10 @@ class Gazetteer:
     def region(self, key: str) -> Region | None:
         return self._regions.get(key)
 
-    def nearest(self, lat: float, lon: float, timezone: str | None = None) -> City:
+    def nearest(self, lat: float, lon: float, timezone: str | None = None, country: str | None = None) -> City:
         """Tells the country and zone of a bare position."""
         rows = [line.split("\t") for line in self._towns]
-        in_zone = [n for n, row in enumerate(rows) if row[6] == timezone] or range(len(rows))
+        in_zone = [n for n, row in enumerate(rows) if row[6] == timezone or row[4] == country] or range(len(rows))
         return self._town(
             str(min(in_zone, key=lambda n: abs(float(rows[n][2]) - lat) + abs(float(rows[n][3]) - lon)))
         ).city

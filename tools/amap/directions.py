@@ -1,0 +1,37 @@
+"""Amap's directions, one leg a request."""
+
+from functools import partial
+from math import ceil
+from typing import Any
+
+from tripwright.tools.amap.client import SOURCE, AmapClient, location, text
+from tripwright.trip.city import City
+from tripwright.trip.measure import Measure
+from tripwright.trip.place import Place
+from tripwright.trip.request import Mode
+
+TAXI_WAIT = 5  # minutes; Amap's driving time allows for traffic already
+_PATHS: dict[Mode, str] = {"walk": "walking", "transit": "transit/integrated", "taxi": "driving"}
+
+
+class Directions(AmapClient):
+    async def measure(self, city: City, a: Place, b: Place, mode: Mode) -> Measure | None:
+        params = {"origin": location(a), "destination": location(b)}
+        if mode == "transit":
+            params["city"] = city.label("zh")
+        return await self.get(f"/v3/direction/{_PATHS[mode]}", params, partial(_measure, mode))
+
+
+def _measure(mode: Mode, body: Any) -> Measure | None:
+    """The first way is the one that Amap recommends. A short hop has none by public transport."""
+    route = body.get("route") or {}
+    way: Any = next(iter(route.get("transits" if mode == "transit" else "paths") or []), {})
+    seconds, metres = text(way, "duration"), text(way, "distance") or text(route, "distance")
+    if not seconds or not metres:
+        return None
+    return Measure(
+        minutes=max(1, ceil(float(seconds) / 60)) + TAXI_WAIT * (mode == "taxi"),
+        km=round(float(metres) / 1000, 2),
+        fare=(float(text(way, "cost") or 0) or None) if mode == "transit" else None,  # 0 stands for unknown
+        source=SOURCE,
+    )

@@ -1,0 +1,1 @@
+"""OpenStreetMap and the services around it."""
