@@ -16,7 +16,8 @@ from tripwright.trip.place import Place
 Span = tuple[int, int]
 
 _HOLIDAY = re.compile(r"\bPH\b(?! *[+-]\d)")
-_SUN = re.compile(r"\(?(dawn|sunrise|sunset|dusk)(?: *([+-]) *(\d\d):(\d\d))?\)?")
+# An offset stands in brackets: "sunrise-18:00" is a span, and "(sunrise-01:00)" an hour before sunrise.
+_SUN = re.compile(r"\(?(dawn|sunrise|sunset|dusk)(?: *([+-]) *(\d\d):(\d\d) *\))?")
 _DASH = re.compile(r"[‐-―−~]")
 
 
@@ -27,7 +28,8 @@ def minute_of(moment: time | datetime) -> int:
 def tidy_hours(text: str) -> str:
     """Hours as the parser takes them. Raises ValueError for what is not OpenStreetMap's syntax."""
     hours = _DASH.sub("-", unicodedata.normalize("NFKC", text)).strip()
-    if not validate(hours):
+    # The sun becomes a time before parsing, and a lone "sunset" is valid where a lone time is not.
+    if not validate(hours) or not validate(_SUN.sub("12:00", hours)):
         raise ValueError(f"{text!r} is not in OpenStreetMap's syntax, such as 'Tu-Su 09:00-17:00'")
     return hours
 

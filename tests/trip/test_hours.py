@@ -31,3 +31,8 @@ def test_spans(hours, day, spans):
 def test_sunset_follows_the_season():
     park = Place(id="p", name="P", kind="sight", lat=0, lon=0, hours="08:00-(sunset-01:00)")
     assert [open_spans(park, day, BEIJING)[0][1] // 60 for day in (MONDAY, date(2026, 12, 21))] == [18, 15]
+
+
+def test_a_time_after_the_sun_is_the_end_of_a_span_and_no_offset():
+    park = Place(id="p", name="P", kind="sight", lat=0, lon=0, hours=tidy_hours("sunrise-18:00"))
+    assert [(opens // 60, closes // 60) for opens, closes in open_spans(park, MONDAY, BEIJING)] == [(4, 18)]
