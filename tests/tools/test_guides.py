@@ -24,8 +24,14 @@ def read(tmp_path, data, about=ABOUT):
         CLEAN.replace(",", ";").replace(".", ",").encode(),
         ("My guide,,\n\n" + CLEAN.upper() + ",,,,,\n").encode(),
         CLEAN.replace(",50,", ",¥50,").replace(",0,", ",免费,").encode(),
+        ("我的攻略\n" + CLEAN.title().replace("\n", "\n,,\n\n"))
+        .replace(",", ";")
+        .replace(".", ",")
+        .replace(";50;", ";￥50,00;")
+        .replace(";0;", ";免费;")
+        .encode("gbk"),
     ],
-    ids=["gbk", "utf-16", "bom", "semicolons", "title", "prices"],
+    ids=["gbk", "utf-16", "bom", "semicolons", "title", "prices", "all at once"],
 )
 def test_a_sheet_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
     assert read(tmp_path, saved).places == read(tmp_path, CLEAN.encode()).places

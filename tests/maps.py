@@ -1,0 +1,62 @@
+"""Invented replies in the shapes of the map services."""
+
+import json
+from itertools import count
+from types import SimpleNamespace
+
+import prcoords
+
+from tripwright.trip.city import City
+from tripwright.trip.geo import km
+
+TESTHOLM = City(name="Testholm", lat=54.9, lon=7, country="DE", timezone="Europe/Berlin", currency="EUR")
+YUNXI = City(name="云溪", lat=30, lon=110, country="CN", timezone="Asia/Shanghai", currency="CNY")
+_ids = count(1)
+
+
+def node(name, north=0.0, east=0.0, *, around=TESTHOLM, **tags):
+    """`north` and `east` are about kilometres from the centre. In a tag's key, __ stands for a colon."""
+    tags = {key.replace("__", ":"): value for key, value in tags.items()}
+    position = {"lat": round(around.lat + north / 111, 6), "lon": round(around.lon + east / 64, 6)}
+    return {"type": "node", "id": next(_ids), **position, "tags": {"name": name, **tags}}
+
+
+def museum(name, north=0.0, east=0.0, **tags):
+    return node(name, north, east, tourism="museum", **tags)
+
+
+def recorded(folder, *names):
+    replies = [json.loads((folder / f"services/overpass/{name}.json").read_bytes()) for name in names]
+    return {"elements": [element for reply in replies for element in reply["elements"]]}
+
+
+def sitelinks(counts):
+    def reply(call):
+        links = {id: dict.fromkeys(map(str, range(counts.get(id, 0)))) for id in call.query["ids"].split("|")}
+        return {"entities": {id: {"sitelinks": links[id]} if id in counts else {"missing": ""} for id in links}}
+
+    return reply
+
+
+def poi(name, typecode, north=0.0, **fields):
+    lat, lon = prcoords.wgs_gcj((YUNXI.lat + north / 111, YUNXI.lon), False)
+    return {"id": f"B0{next(_ids)}", "name": name, "typecode": typecode, "location": f"{lon:.6f},{lat:.6f}"} | fields
+
+
+def amap(**fields):
+    return {"status": "1", "info": "OK", "infocode": "10000"} | fields
+
+
+def amap_error(code):
+    return {"status": "0", "info": "SOME_ERROR", "infocode": code}
+
+
+def osrm(kmh, detour=1.25):
+    def reply(call):
+        pairs = (point.split(",") for point in call.path.rsplit("/", 1)[1].split(";"))
+        points = [SimpleNamespace(lon=float(lon), lat=float(lat)) for lon, lat in pairs]
+        assert len(points) <= 100
+        metres = [[1000 * detour * km(a, b) for b in points] for a in points]
+        return {"code": "Ok", "distances": metres, "durations": [[3.6 * m / kmh for m in row] for row in metres]}
+
+    return reply
