@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field
 from tripwright.nodes.prompts import data
 from tripwright.nodes.state import Json
 from tripwright.tools.invoking import invoke
+from tripwright.tools.storable import storable
 from tripwright.trip.wording.phrases import Voice
 
 LONGEST_CONTENT = 4000
@@ -59,7 +60,7 @@ class Tracer:
         try:
             yield step
         except BaseException as error:
-            step.status, step.content = "failed", str(error)[:LONGEST_CONTENT] or error.__class__.__name__
+            step.status, step.content = "failed", storable(str(error)[:LONGEST_CONTENT]) or error.__class__.__name__
             raise
         finally:
             step.status = "done" if step.status == "running" else step.status

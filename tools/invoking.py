@@ -4,11 +4,31 @@ import json
 from contextlib import suppress
 from typing import Any
 
+import httpx
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import BaseTool, ToolException
-from pydantic_core import to_jsonable_python
+
+from tripwright.tools.storable import storable
 
 LARGEST_OUTPUT = 1_000_000  # characters; an output is saved with the thread
+
+
+class WrongArgumentError(ToolException):
+    """The tool was not run."""
+
+
+class OutputError(ToolException):
+    """The tool ran, but its output cannot be kept."""
+
+
+def is_lost(error: Exception) -> bool:
+    """Whether the line broke, so that nobody knows what happened at its other end."""
+    by_mcp = type(error).__module__.startswith(("mcp.", "anyio"))  # by name, since mcp is slow to import
+    return by_mcp or isinstance(error, ConnectionError | httpx.TransportError)
+
+
+def title_of(tool: BaseTool) -> str | None:
+    return (tool.metadata or {}).get("title")
 
 
 def needs_approval(tool: BaseTool) -> bool:
@@ -18,15 +38,15 @@ def needs_approval(tool: BaseTool) -> bool:
 
 async def invoke(tool: BaseTool, arguments: dict[str, Any]) -> Any:
     if unknown := tool.args and not isinstance(tool.args_schema, dict) and set(arguments) - set(tool.args):
-        raise ToolException(f"No such argument: {', '.join(sorted(unknown))}. It takes: {', '.join(tool.args)}.")
+        raise WrongArgumentError(f"No such argument: {', '.join(sorted(unknown))}. It takes: {', '.join(tool.args)}.")
     output = await tool.ainvoke({"type": "tool_call", "id": "call", "name": tool.name, "args": arguments})
     if isinstance(output, ToolMessage):
         if output.status == "error":
             raise ToolException(output.text)
         output = _unwrapped(output)
-    plain = to_jsonable_python(output, fallback=str, inf_nan_mode="null")
+    plain = storable(output)
     if len(json.dumps(plain, ensure_ascii=False)) > LARGEST_OUTPUT:
-        raise ToolException(f"The output is over {LARGEST_OUTPUT:,} characters. Ask for less.")
+        raise OutputError(f"The output is over {LARGEST_OUTPUT:,} characters. Ask for less.")
     return plain
 
 
@@ -36,5 +56,7 @@ def _unwrapped(message: ToolMessage) -> Any:
     if not message.text:
         return message.content
     with suppress(ValueError, RecursionError):
-        return json.loads(message.text)
+        value = json.loads(message.text)
+        if isinstance(value, dict | list) or json.dumps(value) == message.text.strip():  # a code such as 1e5 stays
+            return value
     return str(message.text)

@@ -12,9 +12,10 @@ from pydantic import SecretStr
 
 from tripwright.tools.http import is_loopback
 from tripwright.tools.model.dialects import Dialect, dialect_of
-from tripwright.tools.model.replies import Completion, ModelError, ToolCall, without_thinking
+from tripwright.tools.model.replies import Completion, ModelError, ToolCall, read_arguments, without_thinking
 from tripwright.tools.per_loop import PerLoop
 from tripwright.tools.settings import Endpoint
+from tripwright.tools.storable import storable
 
 if TYPE_CHECKING:
     from langchain_openai import ChatOpenAI
@@ -132,22 +133,16 @@ async def _stream(
             raise ModelError("cut_off")
         progress(size)
     # LangChain completes half-written arguments; a tool must not run on a guess.
-    calls = [ToolCall(call["name"] or "", _arguments(call["args"])) for call in whole.tool_call_chunks]
+    calls = [ToolCall(storable(call["name"] or ""), read_arguments(call["args"])) for call in whole.tool_call_chunks]
+    text = storable(str(whole.text))
     sent = "".join(message.text for message in messages) + json.dumps(list(tools))
     usage: Any = whole.usage_metadata or {
         "input_tokens": _rough_tokens(sent),
-        "output_tokens": _rough_tokens(whole.text),
+        "output_tokens": _rough_tokens(text),
     }
     finished = str(whole.response_metadata.get("finish_reason"))
     cut_off = not finished.startswith(("stop", "tool_calls", "function_call", "eos"))
-    return Completion(without_thinking(whole.text), calls, usage["input_tokens"], usage["output_tokens"], cut_off)
-
-
-def _arguments(written: str | None) -> Any:
-    try:
-        return json.loads(written or "{}")
-    except (ValueError, RecursionError):
-        return written
+    return Completion(without_thinking(text), calls, usage["input_tokens"], usage["output_tokens"], cut_off)
 
 
 def _rough_tokens(text: str) -> int:

@@ -2,10 +2,12 @@
 
 import json
 import re
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import json_repair
 
+from tripwright.tools.storable import storable
 from tripwright.trip.errors import TripwrightError
 
 _THINKING = re.compile(r"(?s)^.*</think>|<think>.*$")
@@ -41,8 +43,20 @@ def without_thinking(text: str) -> str:
     return _THINKING.sub("", text).strip()
 
 
-def find_json(text: str) -> dict[str, Any] | None:
-    """The longest JSON object in prose or fences. Repair also completes cut-off JSON, so rule that out first."""
+def read_arguments(written: str | None) -> Any:
+    try:
+        return storable(json.loads(written or "{}"))
+    except (ValueError, RecursionError):
+        return storable(written)
+
+
+def find_json(text: str, first_with: Collection[str] = ()) -> dict[str, Any] | None:
+    """In prose or fences: the first JSON object with one of these keys, or else the longest."""
+    found: dict[str, Any] | None = storable(_find_json(text, first_with))
+    return found
+
+
+def _find_json(text: str, first_with: Collection[str]) -> dict[str, Any] | None:
     starts = [found.start() for found in re.finditer(r"\{", text)]
     objects, reached, decoder = [], 0, json.JSONDecoder()
     for start in starts[:_MOST_STARTS]:
@@ -50,6 +64,8 @@ def find_json(text: str) -> dict[str, Any] | None:
             continue
         try:
             value, reached = decoder.raw_decode(text, start)
+            if any(value.get(key) is not None for key in first_with):
+                return dict(value)
             objects.append((reached - start, value))
         except (ValueError, RecursionError):
             if re.match(r"""\{\s*["']?\w+["']?\s*:""", text[start : start + 80]):  # JSON with a slip in it
@@ -58,6 +74,7 @@ def find_json(text: str) -> dict[str, Any] | None:
 
 
 def _repaired(text: str) -> dict[str, Any] | None:
+    """Repair also completes cut-off JSON, so that is ruled out first."""
     if len(text) > _LONGEST_REPAIR or text.count("{") != text.count("}"):
         return None
     try:
