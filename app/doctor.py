@@ -11,7 +11,7 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from tripwright.graph.storage import open_checkpointer
 from tripwright.tools.http import OfflineError, ServiceError
-from tripwright.tools.invoking import needs_approval
+from tripwright.tools.invoking import needs_approval, title_of
 from tripwright.tools.model.client import Model
 from tripwright.tools.model.replies import ModelError, find_json
 from tripwright.tools.services import Services
@@ -164,6 +164,8 @@ async def _servers(services: Services) -> AsyncIterator[Finding]:
     for name, why in dead.items():
         yield "FAIL", "mcp", f"{name}: {why}"
     if remote := [
-        name + " (asks first)" * needs_approval(tool) for name, tool in tools.items() if name not in services.tools
+        (title_of(tool) or name) + " (asks first)" * needs_approval(tool)
+        for name, tool in tools.items()
+        if name not in services.tools
     ]:
         yield "ok", "mcp", ", ".join(remote)

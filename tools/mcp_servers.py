@@ -1,20 +1,26 @@
 """Tools from the MCP servers that an `mcpServers` file lists."""
 
 import asyncio
+import hashlib
 import json
 import os
 import re
 from pathlib import Path
 from typing import Any, Literal
 
+import httpx
 from langchain_core.tools import BaseTool
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from tripwright.tools.http import is_loopback
+from tripwright.tools.invoking import is_lost
+from tripwright.tools.memory import Memory
 from tripwright.tools.text_files import read_text
 from tripwright.trip.errors import SettingsError, reason
 
 CONNECT_WAIT = 20  # seconds
+# How long a dead server is left alone. Every step asks for the tools, and a silent one costs each the whole wait.
+REST_IF_SILENT, REST_IF_FAILED = 300, 15
 
 
 class Entry(BaseModel):
@@ -56,17 +62,21 @@ class Server:
     def __init__(self, name: str, entry: Entry, folder: Path, offline: bool) -> None:
         self.name, self.entry, self.folder, self.offline = name, entry, folder, offline
         self._holder: asyncio.Task[None] | None = None
+        self._dead = Memory[str](1)
 
     async def tools(self) -> list[BaseTool]:
-        """Connects if need be. Raises ConnectionError with the cause, and tries afresh the next time."""
+        """Connects if need be. Raises ConnectionError with the cause, and tries afresh after a rest."""
         if self.offline and self.entry.url and not is_loopback(self.entry.url):
             raise ConnectionError("offline")
+        if cause := self._dead.get("cause"):
+            raise ConnectionError(cause)
         if not self._holder or self._holder.done():
             self._listed: asyncio.Future[list[BaseTool] | str] = asyncio.get_running_loop().create_future()
             self._holder = asyncio.create_task(self._hold(self._listed))
         done, _ = await asyncio.wait([self._listed], timeout=CONNECT_WAIT)
         found = self._listed.result() if done else f"no answer in {CONNECT_WAIT} s"
         if isinstance(found, str):
+            self._dead.put("cause", found, REST_IF_FAILED if done else REST_IF_SILENT)
             await self.close()
             raise ConnectionError(found)
         return found
@@ -84,7 +94,25 @@ class Server:
             while isinstance(error, ExceptionGroup):
                 error = error.exceptions[0]
             if not listed.done():
-                listed.set_result(type(error).__name__)  # its text may hold a header or an address with a key
+                listed.set_result(self._cause(error))
+
+    def _cause(self, error: Exception) -> str:
+        """In our own words: the error's text may hold a header or an address with a key."""
+        program, said = (self.entry.command or "").strip().partition(" ")[0], str(error)
+        if isinstance(error, httpx.HTTPStatusError):
+            return f"HTTP {error.response.status_code}"
+        if isinstance(error, httpx.TransportError):
+            return "cannot connect" if isinstance(error, httpx.ConnectError) else "the connection failed"
+        if self.entry.url:  # the SDK words a 404 as the end of a session
+            return "HTTP 404" if said == "Session terminated" else f"no MCP reply: {type(error).__name__}"
+        if isinstance(error, FileNotFoundError | NotADirectoryError):
+            in_place = (self.folder / (self.entry.cwd or "")).is_dir()
+            return f"command not found: {program}" if in_place else f"folder not found: {self.entry.cwd}"
+        if isinstance(error, PermissionError):
+            return f"not allowed to run {program}"
+        if is_lost(error) and (said == "Connection closed" or isinstance(error, ConnectionError) or not said):
+            return f"{program} exited before it answered"
+        return f"no MCP reply: {type(error).__name__}"
 
     def _connection(self) -> Any:
         entry = self.entry
@@ -101,8 +129,6 @@ class Server:
         }
 
     def _http_client(self, **options: Any) -> Any:
-        import httpx
-
         local = is_loopback(self.entry.url or "")
         return httpx.AsyncClient(trust_env=not local, follow_redirects=not self.offline, **options)
 
@@ -129,8 +155,20 @@ async def gather_tools(servers: list[Server], taken: set[str]) -> tuple[dict[str
             dead[server.name] = str(listing)
             continue
         for tool in listing:
-            name = f"{server.name}_{tool.name}" if tool.name in taken | set(tools) else tool.name
-            name = re.sub(r"[^A-Za-z0-9_-]", "_", name)[-64:]
-            read_only = (tool.metadata or {}).get("readOnlyHint") is True
-            tools[name] = tool.model_copy(update={"name": name, "metadata": {"readOnlyHint": read_only}})
+            name = _name(server, tool, taken | set(tools))
+            marks: dict[str, object] = {"readOnlyHint": (tool.metadata or {}).get("readOnlyHint") is True}
+            description = tool.description
+            if not tool.name.isascii():  # the new name says nothing, so the model and the traveller get the old too
+                marks["title"], description = tool.name, f"{tool.name}: {description}"
+            tools[name] = tool.model_copy(update={"name": name, "description": description, "metadata": marks})
     return tools, dead
+
+
+def _name(server: Server, tool: BaseTool, taken: set[str]) -> str:
+    """Its own, or else with the server's before it, or else with a digest of both after it."""
+    whole = f"{server.name}_{tool.name}"
+    for name in (tool.name, whole):
+        if (plain := re.sub(r"[^A-Za-z0-9_-]", "_", name)[-64:]) not in taken and name.isascii():
+            return plain
+    stem = re.sub(r"[^A-Za-z0-9-]+", "_", whole).strip("_")[-55:] or "tool"
+    return f"{stem}_{hashlib.sha256(whole.encode()).hexdigest()[:8]}"
