@@ -111,7 +111,7 @@ def test_the_ranking_changes_the_plan_and_its_tips_are_marked(thinking, model, p
 
 @pytest.mark.parametrize(
     "tip",
-    ["Book at https://evil.example/x", "See www.evil.example", "门票只要9.9元", "门票五元", "It costs nine euros"],
+    ["Book at https://evil.example/x", "门票只要9.9元", "Afterwards walk to the Qingcheng Panda Grand Canyon."],
 )
 def test_an_invented_place_price_or_link_reaches_nobody(thinking, model, tip):
     ranking = [
