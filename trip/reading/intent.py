@@ -1,5 +1,6 @@
 """What kind of message this is, as far as rules can tell."""
 
+import re
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -7,6 +8,7 @@ from tripwright.trip.city import City
 from tripwright.trip.names import name_key
 from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.cities import read_cities
+from tripwright.trip.reading.lexicon import any_of
 from tripwright.trip.reading.message import Reading, read
 from tripwright.trip.reading.resolver import resolve
 from tripwright.trip.reading.route import city_of
@@ -61,10 +63,12 @@ def cities_named(message: str, atlas: Atlas) -> list[City]:
 
 
 def assent(message: str) -> bool | None:
-    """Only a bare yes is a yes: "yes, but first…" approves nothing."""
+    """Only words of assent make a yes: "yes, send it" does, and "yes, but first…" approves nothing."""
     text = Text(message)
-    said: bool | None = text.lexicon.word("assent", text.folded.strip(" .,!。").replace(",", ""))
-    return said
+    words = [word for table in text.lexicon.tables for name in ("assent", "courtesy") for word in table["words"][name]]
+    phrases = re.findall(rf"{any_of(words)}(?!(?<=[a-z])[a-z])|[a-z]+|[^\s.,!。、~]", text.folded)
+    said = {text.lexicon.word("assent", phrase) for phrase in phrases} - {None}
+    return said.pop() if len(said) == 1 and set(phrases) <= set(words) else None
 
 
 def says_continue(message: str) -> bool:
