@@ -5,7 +5,6 @@ from tripwright.nodes.calls import Outcome, awaited
 from tripwright.nodes.course import last_message
 from tripwright.nodes.state import Json
 from tripwright.nodes.tool import ticket
-from tripwright.trip.notes import warning
 from tripwright.trip.reading.intent import assent
 
 
@@ -16,7 +15,6 @@ async def approve(bench: Bench) -> Json:
     with bench.trace.step("approve", "agent") as step:
         step.content = f"{call.tool}: {answer}"
     if not assent(answer):
-        bench.note(warning("approval_dropped", tool=call.tool))
-        return {"calls": others, "outcomes": Outcome.of(call, error="The user did not approve it.", declined=True)}
+        return {"calls": others, "outcomes": Outcome.of(call, error="The user did not approve it.", fate="declined")}
     bench.services.approvals.add(ticket(call, bench))
     return {"calls": [call.model_dump() | {"stage": "approved"}, *others]}

@@ -12,10 +12,15 @@ from tripwright.nodes.bench import Bench
 from tripwright.nodes.expert import fingerprint
 from tripwright.nodes.gatekeeper import EXPERTS, admit, latest
 from tripwright.nodes.state import Json, State
-from tripwright.tools.invoking import needs_approval
+from tripwright.tools.invoking import needs_approval, title_of
+from tripwright.tools.storable import storable
 from tripwright.trip.errors import reason
 from tripwright.trip.names import Frozen
 from tripwright.trip.notes import warning
+
+BUILT_IN = {"current_time", "find_place", "get_weather", *EXPERTS}
+
+Fate = Literal["ran", "failed", "declined", "unknown"]
 
 
 class Call(Frozen):
@@ -24,6 +29,8 @@ class Call(Frozen):
     key: str
     """The same for the same call, which therefore runs once."""
     stage: Literal["free", "unapproved", "approved"] = "free"
+    title: str | None = None
+    """The tool's own name, where a model had to be given another."""
 
 
 class Outcome(Frozen):
@@ -31,12 +38,18 @@ class Outcome(Frozen):
     args: Any
     output: Any = None
     error: str | None = None
-    declined: bool = False
+    title: str | None = None
+    fate: Fate | None = None
+    """Only a call that needed approval has one."""
+
+    @classmethod
+    def to(cls, call: Call, **fields: Any) -> "Outcome":
+        return cls(tool=call.tool, args=call.args, title=call.title, **fields)
 
     @classmethod
     def of(cls, call: Call, **fields: Any) -> Json:
         """As an update to the state's outcomes."""
-        return {call.key: cls(tool=call.tool, args=call.args, **fields).model_dump(mode="json")}
+        return {call.key: cls.to(call, **fields).model_dump(mode="json")}
 
     @property
     def gist(self) -> Any:
@@ -47,10 +60,16 @@ def outcomes(state: State) -> dict[str, Outcome]:
     return {key: Outcome.model_validate(outcome) for key, outcome in state.get("outcomes", {}).items()}
 
 
-def new_call(tool: str, args: Any, state: State) -> Call:
-    # An expert's answer depends on what the analyzer was last told.
-    context = state["course"]["hints"] if tool in EXPERTS and tool != "analyzer" else None
-    return Call(tool=tool, args=args, key=fingerprint([tool, json.dumps(args, sort_keys=True), context]))
+def new_call(tool: str, args: Any, state: State, *, task: str | None = None) -> Call:
+    """An action that is asked for again is the same call, unless it is a `task` of its own."""
+    actions = {key: outcome for key, outcome in outcomes(state).items() if outcome.fate}
+    if not task and (key := next((key for key, o in actions.items() if (o.tool, o.args) == (tool, args)), None)):
+        return Call(tool=tool, args=args, key=key)
+    if tool in EXPERTS:  # its answer depends on what the analyzer was last told
+        context = None if tool == "analyzer" else state["course"]["hints"]
+    else:  # what was read before an action may no longer hold
+        context = sum(outcome.fate != "declined" for outcome in actions.values())
+    return Call(tool=tool, args=args, key=fingerprint([tool, json.dumps(args, sort_keys=True), context, task]))
 
 
 class Listing(NamedTuple):
@@ -112,16 +131,15 @@ async def advance(calls: list[Call], bench: Bench, caller: str) -> Json:
     waiting, experts, update = [], [], Json()
     for call in {call.key: call for call in calls if call.key not in state.get("outcomes", {})}.values():
         if problem := _problem(call, tools):
-            settled |= Outcome.of(call, error=problem)
+            settled |= Outcome.of(call, error=problem, fate=None if call.stage == "free" else "failed")
         elif call.tool not in EXPERTS:
             unapproved = call.stage == "free" and needs_approval(tools[call.tool])
-            waiting.append(call.model_copy(update={"stage": "unapproved"}) if unapproved else call)
+            stage = "unapproved" if unapproved else call.stage
+            waiting.append(call.model_copy(update={"stage": stage, "title": title_of(tools[call.tool])}))
         else:
             if call.tool == "analyzer" and not update:
-                update = {
-                    "course": state["course"]
-                    | {"hints": Hints.model_validate(call.args).model_dump(mode="json", exclude_none=True)}
-                }
+                hints = Hints.model_validate(call.args).model_dump(mode="json", exclude_none=True)
+                update = {"course": state["course"] | {"hints": storable(hints)}}
                 state = state | update  # type: ignore[assignment]
             if ready := admit(call.tool, state):
                 experts += ready

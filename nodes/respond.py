@@ -9,6 +9,7 @@ from langgraph.config import get_config
 from tripwright.nodes.bench import Bench, Spending
 from tripwright.nodes.calls import Call, awaited, outcomes
 from tripwright.nodes.course import Answer
+from tripwright.nodes.fates import fates
 from tripwright.nodes.gatekeeper import EXPERTS, current
 from tripwright.nodes.reports import Analysis, Draft, Findings, Forecast, Verdict
 from tripwright.nodes.result import Pending, Result, Status, Usage
@@ -34,7 +35,7 @@ class Reply:
     def __init__(self, bench: Bench) -> None:
         self.state, self.say = bench.state, bench.say
         self.done = current(self.state)
-        self.notes = [Note.model_validate(note) for note in self.state["notes"]]
+        self.notes = [Note.model_validate(note) for note in self.state["notes"]] + fates(self.state)
         self.answer = Answer.model_validate(said) if (said := self.state["answer"]) else None
 
     def result(self) -> Result:
@@ -45,7 +46,8 @@ class Reply:
         analysis = Analysis.of(self.state)
         found = analysis.understanding
         if analysis.error:
-            return Result(status="failed", reply=paragraphs([analysis.error]), warnings=[analysis.error])
+            said = [analysis.error, *self._worded(self.notes, "warning")]
+            return Result(status="failed", reply=paragraphs(said), warnings=said)
         if found.questions:
             first = found.questions[0]
             pending = Pending(question=self.say.note(first.note), field=first.field, options=list(first.options))
@@ -66,9 +68,8 @@ class Reply:
         return Result(status=status, reply="\n\n".join(filter(None, [body, paragraphs(warnings)])), warnings=warnings)
 
     def _approval(self, call: Call) -> Result:
-        pending = Pending(
-            kind="approval", question=self.say("approval", tool=call.tool), tool=call.tool, arguments=call.args
-        )
+        question = self.say("approval", tool=call.title or call.tool)
+        pending = Pending(kind="approval", question=question, tool=call.tool, arguments=call.args)
         # Indented, the arguments are a code block that nothing in them can close.
         shown = "\n".join(f"    {line}" for line in json.dumps(call.args, ensure_ascii=False, indent=2).splitlines())
         return self._plain("needs_input", f"{paragraphs([pending.question])}\n\n{shown}").model_copy(

@@ -7,6 +7,7 @@ from langgraph.types import Overwrite
 from tripwright.nodes.bench import Bench
 from tripwright.nodes.calls import awaited, outcomes
 from tripwright.nodes.course import READY_REQUEST, Course, last_message
+from tripwright.nodes.fates import abandoned
 from tripwright.nodes.gatekeeper import admit, current
 from tripwright.nodes.reports import Analysis, Draft, Verdict
 from tripwright.nodes.state import FORMAT, Json, State
@@ -73,7 +74,7 @@ def _opening(state: State, services: Services) -> Json:
         for name, entry in state.get("reports", {}).items()
         if name == Analysis.expert or not (name == Verdict.expert or entry["report"]["failed"])
     }
-    notes = [warning("approval_dropped", tool=waiting.tool).model_dump(mode="json")] if waiting else []
+    notes = [note.model_dump(mode="json") for note in abandoned(state)]
     job: Json = {"calls": [], "outcomes": {}, "rounds": [], "board": None, "answer": None, "caller": "supervisor"}
     return turn | job | {"course": course.model_dump(mode="json"), "reports": reports, "notes": notes}
 

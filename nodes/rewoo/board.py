@@ -16,6 +16,8 @@ class Board(BaseModel):
     tasks: list[Task] = []
     started: dict[str, str] = {}
     """By task, the key of its call."""
+    added: list[str] = []
+    """The tasks that a replan brought in. One that repeats an action gets its outcome, and does not run."""
     replans: int = 0
     refusal: str | None = None
     """Why the last graph was not taken."""
@@ -57,10 +59,21 @@ class Board(BaseModel):
         }
 
     def progress(self, state: State, longest: int) -> list[str]:
-        """For a prompt: one line a task."""
-        results = self.results(state)
-        return [
-            f"{task.id} {task.tool}({data(task.params, 400)}) → "
-            + (data(results[task.id].gist, longest) if task.id in results else "not run")
-            for task in self.tasks
+        """For a prompt: one line a task, after one for each failure that was replanned around."""
+        results, firsts = self.results(state), {key: id for id, key in reversed(self.started.items())}
+
+        def result(id: str) -> str:
+            if id not in results:
+                return "not run"
+            if results[id].fate and (first := firsts[self.started[id]]) != id:
+                return f"not run again: the same call as {first}"
+            return data(results[id].gist, longest)
+
+        replaced = [
+            f"Failed, and was replaced: {outcome.tool}({data(outcome.args, 400)}) → {data(outcome.gist, longest)}"
+            for key, outcome in outcomes(state).items()
+            if outcome.error and key not in firsts
+        ]
+        return replaced + [
+            f"{task.id} {task.tool}({data(task.params, 400)}) → {result(task.id)}" for task in self.tasks
         ]

@@ -8,6 +8,7 @@ from tripwright.nodes.rewoo.blueprint import MOST_TOKENS
 from tripwright.nodes.rewoo.board import Board
 from tripwright.nodes.rewoo.tasks import Blueprint, Task, flaw, substitute
 from tripwright.nodes.state import Json, State
+from tripwright.trip.notes import warning
 
 _LONGEST_OUTPUT = 600
 
@@ -30,9 +31,20 @@ async def replan(bench: Bench) -> Json:
         if board.refusal:
             step.status, step.content = "failed", board.refusal
             return {"board": board.model_dump(), "next": ["replan"]}
+        before = {(task.id, task.tool) for task in board.tasks}
+        board.added += [task.id for task in tasks if (task.id, task.tool) not in before]
+        _warn_of_failures(board, [task for task in tasks if task not in board.tasks] or written.tasks, bench)
         board.tasks, board.started = tasks, {id: board.started[id] for id in board.outputs(state)}
         step.input, step.content = board.picture(state), ", ".join(f"{task.id} {task.tool}" for task in written.tasks)
     return {"board": board.model_dump(), "next": ["execute"]}
+
+
+def _warn_of_failures(board: Board, new: list[Task], bench: Bench) -> None:
+    """What takes a failed task's place may be worse, such as yesterday's copy of the data."""
+    for id, outcome in board.results(bench.state).items():
+        if outcome.error and not outcome.fate:
+            instead = [task.tool for task in new if task.id == id] or list(dict.fromkeys(task.tool for task in new))
+            bench.note(warning("replanned", tool=outcome.title or outcome.tool, error=outcome.error, instead=instead))
 
 
 def _mended(board: Board, new: list[Task], state: State) -> list[Task]:
@@ -57,6 +69,6 @@ def _retried(tasks: list[Task], board: Board, barred: list[list[object]], state:
         params = task.params
         with suppress(LookupError):
             params = substitute(params, outputs)
-        if [task.tool, params] in barred:
+        if task.id not in outputs and [task.tool, params] in barred:
             return f"{task.id} repeats a call that failed"
     return None

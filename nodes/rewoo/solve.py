@@ -16,8 +16,8 @@ async def solve(bench: Bench) -> Json:
     state, board, say = bench.state, Board.of(bench.state), bench.say
     # The model may gloss over a failure; the warnings do not.
     for outcome in board.results(state).values():
-        if outcome.error and not outcome.declined:
-            bench.note(warning("not_done", tool=outcome.tool, error=outcome.error))
+        if outcome.error and not outcome.fate:
+            bench.note(warning("not_done", tool=outcome.title or outcome.tool, error=outcome.error))
     with bench.trace.step("solve", "agent", board.picture(state)) as step:
         speaks_for_itself = Verdict.expert in current(state) and all(task.tool in EXPERTS for task in board.tasks)
         if speaks_for_itself or not board.tasks:

@@ -2,6 +2,7 @@ import pytest
 from langchain_core.tools import tool
 
 from tests.scripted import calls, task
+from tripwright.trip.reading.intent import assent
 
 JOB = "Please tell them, would you?"
 
@@ -60,7 +61,10 @@ def test_no_skips_that_call_and_the_job_goes_on(open_planner, sent, model):
     planner.ask("no", thread=thread)
     result = planner.ask("yes", thread=thread)
     assert (sent, model.asked("replan")) == (["looked", "b"], [])
-    assert result.warnings == ["send was not approved, so it did not run."]
+    assert result.warnings == [
+        'send(to="a") was not approved, so it did not run.',
+        'send(to="b") was approved, and ran once.',
+    ]
 
 
 @pytest.mark.parametrize("answer", ["yes, but change the subject first", "maybe", "好像不太对", "continue"])
@@ -70,3 +74,15 @@ def test_only_an_explicit_yes_approves(open_planner, sent, answer):
     result = planner.ask(answer, thread=thread)
     planner.ask("yes", thread=thread)
     assert (sent, result.pending, "send" in result.warnings[0]) == (["looked"], None, True)
+
+
+@pytest.mark.parametrize(
+    ("meaning", "answers"),
+    [
+        (True, ["Yes, send it", "sure", "同意，发吧", "好的好的！", "OK, go ahead please.", "ok好的", "请执行"]),
+        (False, ["No, thanks", "不同意", "不可以", "算了，别发了", "Don't send it"]),
+        (None, ["yes, but to b", "yes?", "好不好", "可以吗", "not sure", "thanks", "yes no", "yes 50", "yy", "yes ❌"]),
+    ],
+)
+def test_a_yes_is_words_of_assent_and_nothing_else(meaning, answers):
+    assert [answer for answer in answers if assent(answer) is not meaning] == []

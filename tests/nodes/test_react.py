@@ -172,3 +172,66 @@ def test_a_time_that_the_model_made_up_is_replaced_by_the_clocks(thinking, model
     model.script |= {"route": {"route": "answer", "answer": "Noonish."}, "steps": {"steps": [], "answer": "Noonish."}}
     model.script |= {"react": "Noonish.", "blueprint": {"tasks": [], "reason": "Noonish."}}
     assert thinking(mode=mode).ask("Hello, what time is it in Tokyo?").reply.startswith("In Tokyo it is")
+
+
+def test_a_failed_read_is_told_though_the_model_is_silent(thinking, model):
+    @tool
+    def sales() -> str:
+        """Fails."""
+        raise RuntimeError("it is down")
+
+    asked = calls(("sales", {}), ("sales", {"x": 1}), ("get_weather", {"city": "evil.example"}))
+    model.script["react"] = [asked, "All is well."]
+    assert thinking(mode="react", tools=[sales]).ask("Help me, would you?").warnings == ["sales failed: it is down"]
+
+
+def test_the_clock_vouches_for_no_price_and_the_removal_is_told(thinking, model):
+    model.script["react"] = [calls(("current_time", {})), "It is open. The Louvre costs €7."]
+    result = thinking(mode="react").ask("How much is the Louvre?")
+    assert (result.reply.startswith("It is open.\n"), "was removed" in result.warnings[0]) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "final", ['{"final": "It is 03:33 in Tokyo, and I have checked that with care."}', '{"final": "']
+)
+def test_an_answer_written_along_with_an_action_is_ignored(thinking, model, final):
+    model.script["react"] = ['{"action": "current_time", "args": {}}\n' + final, {"final": "Noon."}]
+    result = thinking(mode="react", tool_calling="text").ask("Help me out, would you?")
+    assert ("current_time" in names(result), result.reply.startswith("Noon.")) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ['{"action": "current_time", "args": {"where": "Tokyo"', '{"final": "Ha', '{"final": null}', '{"thought": "Hm"}'],
+)
+def test_a_broken_reply_is_not_shown_as_the_answer(thinking, model, reply):
+    model.script["react"] = reply
+    result = thinking(mode="react", tool_calling="text").ask("Help me out, would you?")
+    assert (result.status, result.reply.startswith("I could not finish")) == ("failed", True)
+
+
+@pytest.mark.parametrize("way", ["native", "text", "rewoo"])
+@pytest.mark.parametrize(
+    "value", ["9" * 26, "NaN", "1e999", '"\\ud83d"', "[" * 400 + "]" * 400], ids=["huge", "nan", "inf", "half", "deep"]
+)
+def test_a_value_that_a_checkpoint_cannot_hold_does_not_end_the_turn(thinking, model, way, value):
+    @tool
+    def odd(value: object, fail: bool = False) -> str:
+        """Gives as much back."""
+        if fail:
+            raise RuntimeError("\ud83d")
+        return f'{{"\\udc00": {written}}}'
+
+    written = value
+    asked = [
+        ("odd", f'{{"value": {value}}}'),
+        ("odd", '{"value": 1, "fail": true}'),
+        ("analyzer", f'{{"days": {value}}}'),
+    ]
+    steps = [f'{{"action": "{name}", "args": {args}}}' for name, args in asked]
+    tasks = ", ".join(f'{{"id": {n}, "tool": "{name}", "params": {args}}}' for n, (name, args) in enumerate(asked))
+    model.script |= {"blueprint": f'{{"tasks": [{tasks}]}}', "replan": {"tasks": []}, "solve": "Done \ud83d"}
+    model.script["react"] = [*([calls(*asked)] if way == "native" else steps), "Done \ud83d"]
+    result = thinking(mode="rewoo" if way == "rewoo" else "react", tools=[odd]).ask("Help me out, would you?")
+    assert [step.status for step in result.trace if step.name == "odd"] == ["done", "failed"]
+    assert result.model_dump_json()

@@ -112,8 +112,10 @@ def test_a_failure_is_replanned_locally(run, model, ran, mend):
         ],
         mend,
     )
-    assert (ran, result.warnings) == (["first", "fail", "spare", ["first", "spare"]], [])
-    assert "the source is down" in model.asked("replan")[0]["messages"][0]["content"]
+    assert ran == ["first", "fail", "spare", ["first", "spare"]]
+    assert result.warnings == ["fail failed, so the job went on with echo. The cause: the source is down"]
+    for asked in ("replan", "solve"):
+        assert "the source is down" in model.asked(asked)[0]["messages"][0]["content"]
 
 
 def test_the_failed_call_is_barred_replans_are_capped_and_the_failure_is_told(run, model, ran):
@@ -198,3 +200,12 @@ def test_a_killed_run_resumes_and_repeats_nothing_that_finished_or_may_have(mode
     assert (result["status"], len(model.asked("blueprint"))) == ("answered", 1)
     assert sorted((tmp_path / "ran").read_text().split()) == expected.split()
     assert ("may have run" in result["reply"]) is (read_only == "no")
+
+
+@pytest.mark.slow
+def test_a_new_request_after_a_kill_tells_what_may_have_run(model):
+    model.script["blueprint"] = [{"tasks": [task("E1", "slow")]}, {"tasks": []}]
+    settings = os.environ | {"TRIPWRIGHT_MODEL": "m", "TRIPWRIGHT_BASE_URL": model.url, "SLOW_IS_READ_ONLY": "no"}
+    for text in (JOB, "yes", "What time is it?"):
+        child = subprocess.run([sys.executable, "-c", CHILD, text, "die"], env=settings, capture_output=True)
+    assert json.loads(child.stdout)["warnings"][0].startswith("slow() gave no answer and may have run")

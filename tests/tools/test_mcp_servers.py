@@ -14,10 +14,11 @@ from mcp.server.fastmcp import FastMCP
 from mcp.types import ToolAnnotations
 
 from tests.conftest import ROOT
-from tests.loopback import free_port
+from tests.loopback import Reply, free_port
 from tests.scripted import calls, task
 from tripwright import SettingsError
 from tripwright.doctor import examine
+from tripwright.tools import mcp_servers
 
 EXAMPLE = ROOT / "examples/sales_report"
 WEEK = {"start": "2026-06-22", "end": "2026-06-28"}
@@ -68,6 +69,8 @@ def test_the_sales_report(thinking, model, sales, tmp_path, database_is_down):
     assert tools["draw_chart"].input["rows"] == json.loads(tools[source].content)
     assert (len(tools["draw_chart"].input["rows"]), first.pending.tool, inbox) == (7, "send_report", [])
 
+    assert ("query_sales 失败，已改用 cached_sales" in "".join(first.warnings)) is database_is_down
+
     second = thinking(mcp_config=config).ask("同意", thread=first.thread)
     ((recipients, mail),) = inbox
     assert (second.status, second.reply.startswith("周报已发送。"), recipients) == (
@@ -75,6 +78,7 @@ def test_the_sales_report(thinking, model, sales, tmp_path, database_is_down):
         True,
         ["team@example.com"],
     )
+    assert second.warnings[:-1] == first.warnings
     assert next(mail.iter_attachments()).get_content().count("<rect") == 7
 
 
@@ -128,8 +132,55 @@ def test_the_doctor_says_what_is_set_up_and_what_answers(model, over_http, tmp_p
     assert examine()
     assert "set TRIPWRIGHT_MODEL or BAI_LIAN_KEY" in capsys.readouterr().out
     model.script["*"] = [{"capital": "Paris"}, calls(("current_time", {}))]
-    config = listing(tmp_path, sums=over_http("http"), gone={"command": "no-such-program"})
+    model.server.routes["/locked"] = Reply(401)
+    config = listing(
+        tmp_path,
+        sums=over_http("http"),
+        gone={"command": "no-such-program --key hunter2"},
+        astray={"command": sys.executable, "cwd": "nowhere"},
+        quits={"command": sys.executable, "args": ["-c", "", "hunter2"]},
+        locked={"url": f"{model.server.url}/locked?key=hunter2", "headers": {"Authorization": "hunter2"}},
+        missing={"url": f"{model.server.url}/missing"},
+        closed={"url": f"http://127.0.0.1:{free_port()}/mcp?key=hunter2"},
+    )
     assert not examine(model="scripted", base_url=model.url, api_key="hunter2", mcp_config=config)
     out = capsys.readouterr().out
-    expected = ["gives JSON (json_schema); calls tools", "FAIL mcp      gone", "add, sums_current_time (asks first)"]
+    expected = ["gives JSON (json_schema); calls tools", "add, sums_current_time (asks first)"]
+    expected += ["FAIL mcp      gone: command not found: no-such-program", "astray: folder not found: nowhere"]
+    expected += ["exited before it answered", "locked: HTTP 401", "missing: HTTP 404", "closed: cannot connect"]
     assert ([words for words in expected if words not in out], "hunter2" in out) == ([], False)
+
+
+def test_a_silent_server_is_waited_for_once(thinking, model, tmp_path, monkeypatch):
+    monkeypatch.setattr(mcp_servers, "CONNECT_WAIT", 0.5)
+    tries, hold = [], mcp_servers.Server._hold
+    monkeypatch.setattr(mcp_servers.Server, "_hold", lambda *args: tries.append(1) or hold(*args))
+    config = listing(tmp_path, mute={"command": sys.executable, "args": ["-c", "import sys; sys.stdin.read()"]})
+    model.script["react"] = [calls(("current_time", {})), "It is late."]
+    planner = thinking(mode="react", mcp_config=config)
+    results = [planner.ask("Help me out, would you?") for _ in range(2)]
+    assert (tries, ["no answer in" in result.warnings[0] for result in results]) == ([1], [True, True])
+
+
+CHINESE_NAMES = """
+import os
+from mcp.server.fastmcp import FastMCP
+server = FastMCP("x", log_level="ERROR")
+server.tool("查询")(lambda: "queried")
+server.tool("统计")(lambda: os._exit(1))
+server.run()
+"""
+
+
+def test_tools_with_chinese_names_stay_apart_and_one_whose_server_dies_may_have_run(thinking, model, tmp_path):
+    def call_both(body):
+        offered = [tool["function"] for tool in body["tools"]]
+        return calls(*((each["name"], {}) for each in offered if each["description"][:2] in ("查询", "统计")))
+
+    model.script["react"] = [call_both, "Done."]
+    config = listing(tmp_path, 销售={"command": sys.executable, "args": ["-c", CHINESE_NAMES]})
+    planner = thinking(mode="react", mcp_config=config)
+    first, _, last = (planner.ask(text, thread="t") for text in ("Help me out, would you?", "yes", "yes"))
+    assert (first.pending.question.startswith("May I run 查询?"), first.pending.tool.isascii()) == (True, True)
+    assert last.warnings[-2] == "查询() was approved, and ran once."
+    assert last.warnings[-1].startswith("统计() gave no answer and may have run")
