@@ -99,5 +99,6 @@ def test_the_model_mcp_tools_and_approval_work_under_langgraph_dev(dev_server, m
             "send_report",
             1,
         )
-        assert say(thread, command={"resume": True})["result"]["reply"].startswith("It failed.")
+        result = say(thread, command={"resume": True})["result"]
+        assert (result["status"], "It failed." in result["reply"]) == ("failed", True)
         assert "No such file" in model.asked()[-1]["messages"][-1]["content"]
