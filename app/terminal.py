@@ -9,6 +9,7 @@ from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.rule import Rule
 from rich.spinner import Spinner
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
@@ -121,7 +122,10 @@ def _timeline(day: DayPage) -> Table:
     table.add_column(justify="right", no_wrap=True)
     for row in day.rows:
         style = _ROW_STYLES.get(row.kind, "")
-        what = Text("\n").join([_text(row.title, style), *([_text(row.detail, "dim")] if row.detail else [])])
+        title = _text(row.title, style)
+        if row.link:
+            title.append(" ").append(row.link[0], Style(color="blue", underline=True, link=row.link[1]))
+        what = Text("\n").join([title, *([_text(row.detail, "dim")] if row.detail else [])])
         table.add_row(Text(row.time or "     ↓", style), what, _text(row.cost, style))
     return table
 

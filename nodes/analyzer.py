@@ -23,7 +23,7 @@ from tripwright.tools.services import Services
 from tripwright.trip.city import City
 from tripwright.trip.errors import TripwrightError
 from tripwright.trip.hours import minute_of
-from tripwright.trip.reading.proposals import TOPICS, Proposal
+from tripwright.trip.reading.proposals import Proposal
 from tripwright.trip.reading.route import which_city
 from tripwright.trip.understanding import Understanding, settle, understand
 from tripwright.trip.wording.phrases import Voice
@@ -88,7 +88,7 @@ async def _extract(bench: Bench) -> Facts | None:
     """The model may first look at the clock, once."""
     model, clock = bench.services.model("analyzer"), bench.services.tools["current_time"]
     with_clock = model is not None and model.dialect.native_tools and bench.course.mode != "auto"
-    messages = await bench.prompt("extract", topics=TOPICS, with_clock=with_clock)
+    messages = await bench.prompt("extract", with_clock=with_clock)
     if with_clock:
         try:
             reply = await bench.complete("analyzer", messages, most_tokens=700, tools=[convert_to_openai_tool(clock)])

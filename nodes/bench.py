@@ -15,7 +15,9 @@ from tripwright.tools.model.replies import Completion, ModelError, find_json
 from tripwright.tools.services import Services
 from tripwright.tools.settings import Agent
 from tripwright.trip.errors import reason
+from tripwright.trip.lodging import AMENITIES
 from tripwright.trip.notes import Note, warning
+from tripwright.trip.tastes import TOPICS
 from tripwright.trip.wording.phrases import Voice
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -68,6 +70,8 @@ class Bench:
         common = {
             "today": course.today,
             "history": history(self.state, course),
+            "topics": TOPICS,
+            "amenities": AMENITIES,
             "language": _LANGUAGE_NAMES[self.say.language],
         }
         return await prompt(name, course.text if question is None else question, **common, **variables)

@@ -36,10 +36,9 @@ async def run(task: Task, bench: Bench) -> Verdict:
 
 
 def _judge(task: Task, bench: Bench) -> Verdict:
-    itinerary, shortlist, last = task.draft.itinerary, task.findings.shortlist, task.last
+    itinerary, last = task.draft.itinerary, task.last
     assert itinerary, "the gatekeeper admits the checker only with a draft"
-    assert shortlist, "and a draft needs a shortlist"
-    violations = tuple(check(itinerary, task.request, shortlist, frozenset(task.draft.left_out)))
+    violations = tuple(check(itinerary, task.request, task.findings.shortlists, frozenset(task.draft.left_out)))
     if not violations:
         notes = tuple(remarks(itinerary, task.request, task.today))
         return Verdict(notes=notes, barred=last.barred, repairs=last.repairs, summary=bench.say("did_pass"))

@@ -8,20 +8,21 @@ from tripwright.nodes.bench import Bench
 from tripwright.nodes.expert import Expert
 from tripwright.nodes.ranking import Picks, rank, reranked
 from tripwright.nodes.reports import Analysis, Draft, Findings, Forecast, Verdict
+from tripwright.nodes.sources import city_facts, rates, timetable_notes
 from tripwright.nodes.state import State
-from tripwright.tools.rates import exchange_rate
-from tripwright.trip.guide import Guide
-from tripwright.trip.notes import warning
+from tripwright.trip.notes import assumption, warning
 from tripwright.trip.request import Request
 from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.scheduling.plan import plan
-from tripwright.trip.shortlist import Shortlist
 from tripwright.trip.weather import Weather
+
+
+MOST_ROUTINGS = 2  # a repaired plan may have new legs
 
 
 class Task(NamedTuple):
     request: Request
-    shortlist: Shortlist
+    findings: Findings
     weather: tuple[Weather, ...]
     late_start: int
     barred: tuple[tuple[str, date], ...]
@@ -29,40 +30,44 @@ class Task(NamedTuple):
 
 
 def prepare(state: State) -> Task:
-    analysis, verdict, shortlist = Analysis.of(state), Verdict.saved(state), Findings.of(state).shortlist
-    assert shortlist, "the gatekeeper admits the planner only after the scout has found places"
+    analysis, verdict = Analysis.of(state), Verdict.saved(state)
     barred, picks = (verdict.barred, Draft.of(state).picks) if verdict and verdict.barred else ((), None)
-    return Task(analysis.understanding.request, shortlist, Forecast.of(state).days, analysis.late_start, barred, picks)
+    request, weather = analysis.understanding.request, Forecast.of(state).days
+    return Task(request, Findings.of(state), weather, analysis.late_start, barred, picks)
 
 
 async def run(task: Task, bench: Bench) -> Draft:
-    guide = await asyncio.to_thread(bench.services.atlas.guide, task.request.destinations[0])
-    assert guide, "the scout found this guide's places"
-    picks = task.picks
+    request, say = task.request, bench.say
+    quote, needed = request.destinations[0].currency, await asyncio.to_thread(rates, request)
+    if unknown := [base for base, rate in needed.items() if not rate]:
+        return Draft(notes=(warning("no_rate", base=unknown[0], quote=quote),), summary=say("did_nothing"), stops=True)
+    guides = [await asyncio.to_thread(bench.services.atlas.guide, city) for city in request.destinations]
+    shortlists, picks = task.findings.shortlists, task.picks
     if picks is None:
-        picks = await rank(task.request, task.shortlist, guide, bench) if bench.has_model("planner") else {}
-    draft = await asyncio.to_thread(
-        _draft, task._replace(shortlist=reranked(task.shortlist, picks), picks=picks), guide, bench
-    )
-    return draft.model_copy(update={"picks": picks})
-
-
-def _draft(task: Task, guide: Guide, bench: Bench) -> Draft:
-    request, rate = task.request, None
-    quote = guide.city.currency
-    base = request.budget.currency if request.budget else quote
-    if base != quote and not (rate := exchange_rate(base, quote)):
-        return Draft(notes=(warning("no_rate", base=base, quote=quote),), summary=bench.say("did_nothing"), stops=True)
-    tips = {id: tip for id, tip in (task.picks or {}).items() if tip}
-    weather = {day.date: day for day in task.weather}
-    itinerary, notes, left_out = plan(
-        Brief(request, guide, task.shortlist, weather, rate, task.late_start, frozenset(task.barred), tips)
-    )
+        picks = await rank(request, shortlists, guides, bench) if bench.has_model("planner") else {}
+    facts = await asyncio.to_thread(list, city_facts(request, guides, bench.services.atlas))
+    briefs = [
+        Brief(
+            request=request,
+            shortlist=reranked(shortlist, picks),
+            weather={day.date: day for day in task.weather},
+            rate=needed.get(request.budget.currency) if request.budget else None,
+            not_before=task.late_start * (not own["number"]),
+            barred=frozenset(task.barred),
+            tips={id: tip for id, tip in picks.items() if tip},
+            **own,
+        )
+        for shortlist, own in zip(shortlists, facts, strict=True)
+    ]
+    itinerary, notes, left_out, level = await asyncio.to_thread(plan, *briefs)
     if not itinerary:
-        return Draft(notes=tuple(notes), summary=bench.say.note(notes[0]), stops=True)
+        return Draft(notes=tuple(notes), picks=picks, summary=say.note(notes[0]), stops=True)
+    abroad = (needed.get(currency) for currency in dict.fromkeys(city.currency for city in request.destinations))
+    notes += [assumption("converted", **dict(rate)) for rate in abroad if rate]
+    notes += timetable_notes(request, bench.services.atlas)
     sights = sum(len(day.sights) for day in itinerary.days)
-    summary = bench.say("did_plan", sights=sights, total=(itinerary.total, itinerary.currency))
-    return Draft(itinerary=itinerary, left_out=left_out, notes=tuple(notes), summary=summary)
+    summary = say("did_plan", sights=sights, total=(itinerary.total, itinerary.currency))
+    return Draft(itinerary=itinerary, left_out=left_out, level=level, picks=picks, notes=tuple(notes), summary=summary)
 
 
 PLANNER = Expert(

@@ -1,5 +1,7 @@
 """The model's taste. It can move a sight up or down, but cannot add one or bury what the city is known for."""
 
+from collections.abc import Sequence
+
 from tripwright.nodes.bench import Bench
 from tripwright.nodes.shapes import Ranking
 from tripwright.trip.guide import Guide
@@ -15,12 +17,17 @@ _TASTES = {"days", "travellers", "company", "interests", "avoid", "pace", "style
 _EVIDENCE = {"name", "name_en", "hours", "last_entry", "price", "minutes", "note_en", "note_zh"}
 
 
-async def rank(request: Request, shortlist: Shortlist, guide: Guide, bench: Bench) -> Picks:
-    places = {f"s{n}": guide.by_id[id] for n, id in enumerate(list(shortlist.sights)[:MOST_SHOWN], 1)}
+async def rank(request: Request, shortlists: Sequence[Shortlist], guides: Sequence[Guide], bench: Bench) -> Picks:
+    shown = [
+        guide.by_id[id]
+        for shortlist, guide in zip(shortlists, guides, strict=True)
+        for id in list(shortlist.sights)[: MOST_SHOWN // len(guides)]
+    ]
+    places = {f"s{n}": place for n, place in enumerate(shown, 1)}
     messages = await bench.prompt(
         "rank",
         bench.course.text[:LONGEST_QUOTE],
-        city=guide.city.label("en"),
+        city=" and ".join(guide.city.label("en") for guide in guides),
         most=min(3 + 3 * len(request.dates), 24),
         trip=request.model_dump(mode="json", include=_TASTES, exclude_defaults=True),
         sights=[

@@ -71,7 +71,8 @@ class Forecast(Report):
 class Findings(Report):
     expert = "scout"
 
-    shortlist: Shortlist | None = None
+    shortlists: tuple[Shortlist, ...] = ()
+    """One for each destination."""
     best: tuple[Named, ...] = ()
 
     def gist(self, say: Voice) -> Json:
@@ -84,6 +85,7 @@ class Draft(Report):
     itinerary: Itinerary | None = None
     left_out: tuple[str, ...] = ()
     """The must-sees that the notes explain away."""
+    level: str | None = None
     picks: dict[str, str | None] | None = None
     """The model's ranking, with its tips, kept so that a repair does not ask again."""
 

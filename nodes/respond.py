@@ -89,9 +89,9 @@ class Reply:
         """What the experts found, where they were not sent as far as a plan."""
         say = self.say
         if Forecast.expert in self.done:
-            city = Analysis.of(self.state).understanding.request.destinations[0]
+            request = Analysis.of(self.state).understanding.request
             for day in Forecast.of(self.state).days:
-                yield say("weather_on", city=city, date=day.date, weather=describe(day, say))
+                yield say("weather_on", city=request.city_on(day.date), date=day.date, weather=describe(day, say))
                 yield from [say("model_tip", tip=day.advice)] if day.advice else []
         if Findings.expert in self.done:
             yield say("best_sights", places=Findings.of(self.state).best)

@@ -9,7 +9,7 @@ from tripwright.nodes.state import State
 from tripwright.trip.names import Named
 from tripwright.trip.notes import warning
 from tripwright.trip.request import Request
-from tripwright.trip.shortlist import shortlist
+from tripwright.trip.shortlist import shortlists
 
 
 def prepare(state: State) -> Request:
@@ -21,18 +21,19 @@ async def run(request: Request, bench: Bench) -> Findings:
 
 
 def _scout(request: Request, bench: Bench) -> Findings:
-    city, atlas = request.destinations[0], bench.services.atlas
-    guide = atlas.guide(city)
-    if not guide or not guide.of_kind("sight"):
-        others = [other for other in atlas.cities if other != city]
-        notes = [warning("no_places", city=city), *([warning("guided_cities", cities=others)] if others else [])]
-        hosts = [host.city for host in atlas.guides_near(city) if host.directory.find(city.name)]
-        notes += [warning("no_places_near", city=city, near=host) for host in hosts[:1]]
-        return Findings(notes=tuple(notes), summary=bench.say("did_scout", sights=0, food=0), failed=True, stops=True)
-    found = shortlist(request, guide)
-    summary = bench.say("did_scout", sights=len(found.sights), food=len(found.food))
-    best = [Named(**guide.by_id[id].model_dump(include=set(Named.model_fields))) for id in list(found.sights)[:8]]
-    return Findings(shortlist=found, best=tuple(best), notes=found.notes, summary=summary)
+    atlas = bench.services.atlas
+    guides = [atlas.guide(city) for city in request.destinations]
+    for city, guide in zip(request.destinations, guides):
+        if not guide or not guide.of_kind("sight"):
+            others = [other for other in atlas.cities if other != city]
+            notes = [warning("no_places", city=city), *([warning("guided_cities", cities=others)] if others else [])]
+            hosts = [host.city for host in atlas.guides_near(city) if host.directory.find(city.name)]
+            notes += [warning("no_places_near", city=city, near=host) for host in hosts[:1]]
+            return Findings(
+                notes=tuple(notes), summary=bench.say("did_scout", sights=0, food=0), failed=True, stops=True
+            )
+    found = shortlists(request, guides)
+    return Findings(shortlists=found, notes=[n for f in found for n in f.notes], summary="")
 
 
 SCOUT = Expert("Finds the sights and restaurants that suit the trip.", Findings, (Analysis,), prepare, run)

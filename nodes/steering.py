@@ -13,7 +13,6 @@ from tripwright.tools.settings import Agent
 from tripwright.trip.errors import TripwrightError
 from tripwright.trip.messages import check_message
 from tripwright.trip.reading.intent import Intent, intent
-from tripwright.trip.reading.proposals import TOPICS
 
 _LED_BY: dict[str, Agent] = {"plan": "supervisor", "react": "react", "rewoo": "rewoo"}
 
@@ -45,9 +44,7 @@ async def choose(bench: Bench) -> Json:
 async def _route(bench: Bench, found: Intent) -> Json:
     """One call both routes and reads the request."""
     tools = [*bench.services.tools, *(f"those of the server {server.name}" for server in bench.services.servers)]
-    routing = await bench.extract(
-        "supervisor", Routing, await bench.prompt("route", tools=tools, topics=TOPICS), most_tokens=700
-    )
+    routing = await bench.extract("supervisor", Routing, await bench.prompt("route", tools=tools), most_tokens=700)
     if not routing:
         return {"proposals": ()}
     route, facts = routing.route, [fact.model_dump() for fact in routing.facts]

@@ -1,5 +1,6 @@
 """Gets each day's weather. Without a forecast the plan still comes, on climate."""
 
+import asyncio
 from collections import Counter
 from datetime import date
 from typing import NamedTuple
@@ -19,8 +20,7 @@ from tripwright.trip.weather import Weather
 
 
 class Task(NamedTuple):
-    city: City
-    dates: list[date]
+    stays: list[tuple[City, list[date]]]
     today: date  # yesterday's forecast is stale
     stated: StatedWeather | None
 
@@ -28,25 +28,30 @@ class Task(NamedTuple):
 def prepare(state: State) -> Task:
     analysis = Analysis.of(state)
     request = analysis.understanding.request
-    return Task(request.destinations[0], request.dates, analysis.today, request.weather)
+    return Task(list(zip(request.destinations, request.dates_by_city, strict=True)), analysis.today, request.weather)
 
 
 async def run(task: Task, bench: Bench) -> Forecast:
     if task.stated:
-        days = tuple(Weather(date=day, basis="user", sky=task.stated.sky, high=task.stated.high) for day in task.dates)
-        return Forecast(days=days, summary=bench.say("did_stated"))
-    city = task.city.model_dump(mode="json", exclude_none=True)
-    arguments = {"city": city, "start_date": str(task.dates[0]), "days": len(task.dates)}
-    outlook = Outlook.model_validate(await bench.trace.call(bench.services.tools["get_weather"], arguments))
-    if outlook.error:
-        notes = (warning("weather_failed", reason=outlook.error),)
-        return Forecast(days=outlook.days, notes=notes, summary=outlook.error, failed=True)
-    counts = Counter(day.basis for day in outlook.days)
+        dates = (day for _, days in task.stays for day in days)
+        stated = tuple(Weather(date=day, basis="user", sky=task.stated.sky, high=task.stated.high) for day in dates)
+        return Forecast(days=stated, summary=bench.say("did_stated"))
+    outlooks = await asyncio.gather(*(_outlook(city, days, bench) for city, days in task.stays))
+    days = tuple(day for outlook in outlooks for day in outlook.days)
+    if error := next((outlook.error for outlook in outlooks if outlook.error), None):
+        return Forecast(days=days, notes=(warning("weather_failed", reason=error),), summary=error, failed=True)
+    counts = Counter(day.basis for day in days)
     summary = bench.say(
         "did_weather", forecast=counts["forecast"], climate=counts["climate"], unknown=counts["unknown"]
     )
-    days = await _advised(outlook.days, bench)
-    return Forecast(days=days, notes=(assumption("weather_offline"),) * outlook.offline, summary=summary)
+    offline = any(outlook.offline for outlook in outlooks)
+    return Forecast(days=await _advised(days, bench), notes=(assumption("weather_offline"),) * offline, summary=summary)
+
+
+async def _outlook(city: City, dates: list[date], bench: Bench) -> Outlook:
+    where = city.model_dump(mode="json", exclude_none=True)
+    arguments = {"city": where, "start_date": str(dates[0]), "days": len(dates)}
+    return Outlook.model_validate(await bench.trace.call(bench.services.tools["get_weather"], arguments))
 
 
 async def _advised(days: tuple[Weather, ...], bench: Bench) -> tuple[Weather, ...]:

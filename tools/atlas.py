@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tripwright.tools.gazetteer import gazetteer
 from tripwright.tools.guide_files import GuideFolder
+from tripwright.tools.timetables import Timetable
 from tripwright.trip.city import City
 from tripwright.trip.errors import SettingsError
 from tripwright.trip.geo import km
@@ -61,6 +62,11 @@ class LocalAtlas:
     def is_users_own(self, city: City) -> bool:
         folder = self._folder(city)
         return folder is not None and folder.path.parent != STARTER_GUIDES
+
+    def timetable(self, a: City, b: City) -> Timetable:
+        folder = self._folder(a)
+        found = [folder.timetables[key] for key in sorted(b.keys) if key in folder.timetables] if folder else []
+        return Timetable([row for each in found for row in each.departures], [f for each in found for f in each.faults])
 
     def guides(self) -> list[Guide]:
         return [folder.guide for folder in self._folders]

@@ -14,9 +14,10 @@ from pydantic import ValidationError
 from tripwright.tools.sheets import Row, Sheet
 from tripwright.tools.text_files import read_text
 from tripwright.tools.usual_prices import usual_prices
+from tripwright.tools.timetables import Timetable, read_timetables
 from tripwright.trip.city import City
 from tripwright.trip.errors import GuideError, reason
-from tripwright.trip.guide import Climate, Dish, Fares, Guide, Meals, with_shared_reach
+from tripwright.trip.guide import Climate, Dish, Fares, Guide, Meals, Water, with_shared_reach
 from tripwright.trip.hours import tidy_hours
 from tripwright.trip.names import Named, name_key
 from tripwright.trip.place import Place
@@ -67,10 +68,15 @@ class GuideFolder:
                 fares=Fares.model_validate(self._priced("fares", 0)),
                 meals=Meals.model_validate(self._priced("meals", 1)),
                 dishes=tuple(map(Dish.model_validate, about.get("dishes", ()))),
+                waters=tuple(map(Water.model_validate, about.get("waters", ()))),
                 climate=Climate.model_validate(about["climate"]) if "climate" in about else None,
             )
         except ValidationError as error:
             raise GuideError(f"{self.path / 'guide.toml'}: {error.title.lower()}: {reason(error)}.") from None
+
+    @cached_property
+    def timetables(self) -> dict[str, Timetable]:
+        return read_timetables(self.path / "journeys.csv")
 
     def _priced(self, table: str, position: int) -> object:
         given = self._about.get(table, {})

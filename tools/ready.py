@@ -25,9 +25,6 @@ def ready_request(fields: Mapping[str, Any], atlas: LocalAtlas) -> Request:
         request = Request.model_validate({**fields, **stated, **({"allowance": None} if "budget" in fields else {})})
     except ValidationError as error:
         raise InputError(f"The request is wrong: {reason(error)}.") from None
-    divided = request.days_by_city
-    if len(divided) != len(cities) or sum(divided) != request.days or min(divided, default=1) < 1:
-        return request.model_copy(update={"days_by_city": ()})
     return request
 
 

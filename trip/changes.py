@@ -10,7 +10,9 @@ from tripwright.trip.names import Frozen
 from tripwright.trip.request import Request
 
 # What a new destination makes meaningless.
-_LOCAL_FIELDS = ("must_see", "skip", "pins", "stay_near", "weather", "days_by_city")
+_LOCAL_FIELDS = (
+    "must_see", "skip", "pins", "stay_near", "weather", "days_by_city", "ways", "set_out", "arrival", "departure",
+)  # fmt: skip
 
 
 class Change(Frozen):

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from functools import cached_property
 
 from tripwright.trip.city import City
 from tripwright.trip.languages import VOCABULARIES
 from tripwright.trip.names import HAN, fold, name_key
 from tripwright.trip.place import Place
+from tripwright.trip.request import Vehicle
 
 _ASIDE = re.compile(r"[(（][^)）]*[)）]")
 _SUFFIX = re.compile("(?:{})$".format("|".join(v["places"]["suffix"] for v in VOCABULARIES.values())))
@@ -15,6 +17,16 @@ _SUFFIX = re.compile("(?:{})$".format("|".join(v["places"]["suffix"] for v in VO
 _GENERIC = {name_key(word) for v in VOCABULARIES.values() for words in v["topics"].values() for word in words}
 _ARTICLE = re.compile(r"^the ")
 _KINDS = ("sight", "food", "stay", "station")
+_ANY_STATION = re.compile("|".join(v["places"]["any_station"] for v in VOCABULARIES.values()))
+_STATIONS = {"train": "railway", "flight": "airport"}
+WELL_KNOWN = 60  # the rank down to which a part of a name is enough
+
+
+def is_short_for(said: str, name: str) -> bool:
+    """东站 for 成都东站, and 天府机场 for 成都天府国际机场. "The airport" is short for any."""
+    whole = name_key(name)
+    parts = _ANY_STATION.sub(" ", fold(said)).split()
+    return all(name_key(part) in whole for part in parts)
 
 
 class Directory:
@@ -22,7 +34,10 @@ class Directory:
         self._city = re.compile("^(?:{})市?".format("|".join(map(re.escape, sorted(city.keys)))))
         self._written: dict[str, list[Place]] = {}
         self._short: dict[str, list[Place]] = {}
-        for place in sorted(places, key=lambda place: (_KINDS.index(place.kind), place.rank or 1e9)):
+        self._places = sorted(places, key=lambda place: (_KINDS.index(place.kind), place.rank or 1e9))
+        self._stations = [place for place in self._places if place.kind == "station"]
+        self._found_stations: dict[tuple[str, Vehicle | None], Place | None] = {}
+        for place in self._places:
             for name in place.names:
                 self._written.setdefault(name_key(_ARTICLE.sub("", fold(name))), []).append(place)
                 for key in self._shortenings(name):
@@ -50,9 +65,46 @@ class Directory:
         """The same, or else the places whose name shortens to this."""
         return self.written(key) or self._short.get(key, [])
 
-    def find(self, name: str) -> list[Place]:
+    def find(self, name: str, *, loosely: bool = False) -> list[Place]:
+        """`loosely`, 熊猫 and 长城 find the well-known sights that have them in their names."""
         keys = (name_key(_ARTICLE.sub("", fold(name))), *self._shortenings(name))
-        return next(filter(None, map(self.called, keys)), [])
+        found = next(filter(None, map(self.called, keys)), [])
+        key = keys[0]
+        if (
+            found
+            or not loosely
+            or key in _GENERIC
+            or not self._city.sub("", key)
+            or len(key) < (2 if HAN.match(key) else 5)
+        ):
+            return found
+        # Few places share a long part of a name, so that may be any of them.
+        rare = len(key) >= (3 if HAN.match(key) else 8)
+        known = (
+            place for place in self._places if rare or (place.kind == "sight" and (place.rank or 1e9) <= WELL_KNOWN)
+        )
+        return [place for place in known if any(key in name_key(other) for other in place.names)]
+
+    def station(self, name: str, vehicle: Vehicle | None) -> Place | None:
+        """With no name, the main one."""
+        if (name, vehicle) not in self._found_stations:
+            fitting = [
+                station
+                for station in self._stations
+                if vehicle is None or station.category not in {*_STATIONS.values()} - {_STATIONS[vehicle]}
+            ]
+            named = [station for station in self.written(name_key(name)) if station in fitting]
+            named += [station for station in fitting if any(is_short_for(name, other) for other in station.names)]
+            self._found_stations[name, vehicle] = next(iter(named), None)
+        return self._found_stations[name, vehicle]
+
+    @cached_property
+    def labels(self) -> dict[str, dict[str, str]]:
+        """For each kind of place, the guide's own categories and tags, folded, by their `name_key`."""
+        found: dict[str, dict[str, str]] = {kind: {} for kind in _KINDS}
+        for kind, label in {(place.kind, label) for place in self._places for label in (place.category, *place.tags)}:
+            found[kind] |= {name_key(part): fold(part) for part in (label or "").split("/") if part}
+        return found
 
     def near_matches(self, name: str, count: int = 3) -> list[Place]:
         matcher = SequenceMatcher(b=name_key(name)[:60])

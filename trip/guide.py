@@ -1,22 +1,24 @@
 """All that is known of one city."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import time
 from functools import cached_property
-from typing import Annotated, Literal
+from itertools import pairwise
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
 from tripwright.trip.city import City
 from tripwright.trip.directory import Directory
-from tripwright.trip.geo import km
+from tripwright.trip.geo import Latitude, Located, Longitude, km
 from tripwright.trip.money import Amount
 from tripwright.trip.names import Frozen, Named
 from tripwright.trip.place import Kind, Place
 
 SAME_TOWN_KM = 3
 
+Point = tuple[float, float]
 Monthly = Annotated[tuple[float, ...], Field(min_length=12, max_length=12)]
 
 
@@ -40,15 +42,41 @@ class Dish(Named):
     tags: tuple[str, ...] = ()
 
 
+class Water(Frozen):
+    """A river or a harbour that cannot be crossed on foot."""
+
+    name: str = ""
+    line: tuple[tuple[Latitude, Longitude], ...] = Field(min_length=2, max_length=200)
+
+    def divides(self, a: Located, b: Located) -> bool:
+        def is_left(p: Point, q: Point, r: Point) -> bool:
+            return (q[0] - p[0]) * (r[1] - p[1]) > (q[1] - p[1]) * (r[0] - p[0])
+
+        m, n = (a.lat, a.lon), (b.lat, b.lon)
+        crossings = (
+            is_left(p, q, m) != is_left(p, q, n) and is_left(m, n, p) != is_left(m, n, q)
+            for p, q in pairwise(self.line)
+        )
+        return sum(crossings) % 2 == 1
+
+
 class Climate(Frozen):
     low: Monthly
     high: Monthly
     rain: Monthly
 
 
+Priced = TypeVar("Priced", bound=Frozen)
+
+
+def converted(thing: Priced, rate: float, *fields: str) -> Priced:
+    prices = {field: getattr(thing, field) for field in fields}
+    return thing.model_copy(update={field: price and round(price * rate, 2) for field, price in prices.items()})
+
+
 def with_shared_reach(places: Sequence[Place]) -> tuple[Place, ...]:
     """The restaurant beside a day trip's sight is reached by the same train."""
-    timed = [place for place in places if place.reach_minutes]
+    timed = [place for place in places if place.reach_minutes and place.kind != "station"]
 
     def shared(place: Place) -> Place:
         near = None if place.reach_minutes else next((far for far in timed if km(far, place) < SAME_TOWN_KM), None)
@@ -66,6 +94,7 @@ class Guide:
     meals: Meals
     dishes: tuple[Dish, ...] = ()
     climate: Climate | None = None
+    waters: tuple[Water, ...] = ()
 
     @cached_property
     def by_id(self) -> dict[str, Place]:
@@ -75,6 +104,19 @@ class Guide:
     def directory(self) -> Directory:
         return Directory(self.city, self.places)
 
+    @cached_property
+    def _ranked(self) -> list[Place]:
+        return sorted(self.places, key=lambda place: place.rank or 1e9)
+
     def of_kind(self, kind: Kind) -> list[Place]:
         """The best known first."""
-        return sorted((place for place in self.places if place.kind == kind), key=lambda place: place.rank or 1e9)
+        return [place for place in self._ranked if place.kind == kind]
+
+    def priced_at(self, rate: float) -> "Guide":
+        """With every price in another currency."""
+        return replace(
+            self,
+            places=tuple(converted(place, rate, "price", "reach_price") for place in self.places),
+            fares=converted(self.fares, rate, *Fares.model_fields),
+            meals=converted(self.meals, rate, "breakfast", "simple", "typical"),
+        )

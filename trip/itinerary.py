@@ -1,16 +1,18 @@
 """The plan. Costs are for the whole party, in the itinerary's currency; None means unknown."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
 from typing import Literal
 
 from pydantic import AwareDatetime
 
+from tripwright.trip.city import City
 from tripwright.trip.guide import Dish
 from tripwright.trip.money import Currency, Rate
 from tripwright.trip.names import Frozen, Named
 from tripwright.trip.place import Place
 from tripwright.trip.request import Mode
+from tripwright.trip.timetable import Departure
 from tripwright.trip.weather import Weather
 
 Meal = Literal["breakfast", "lunch", "dinner"]
@@ -22,6 +24,10 @@ class Leg(Frozen):
     minutes: int
     cost: float
     km: float
+    source: str | None = None
+    """The routing service that timed it; None for an estimate."""
+    link: str | None = None
+    """Opens the way in a map."""
 
 
 class Item(Named):
@@ -41,25 +47,42 @@ class Item(Named):
     tip: str | None = None
     """A model's own words."""
     dish: Dish | None = None
-    purpose: Literal["rest", "continue", "finish"] | None = None
+    purpose: Literal["rest", "continue", "finish", "bags", "arrive", "depart"] | None = None
     """What free time is for. `continue` is the rest of a visit that lunch broke."""
+    links: dict[str, str] = {}
+    """Maps (`osm`, `amap`), and a `search` for a room or a ticket."""
+
+    # A train or a flight. It leaves from `near`, if that is in one of the trip's cities.
+    code: str | None = None
+    from_station: str | None = None
+    to_station: str | None = None
+    to_city: City | None = None
+    reaches: Place | None = None
+    """The station, if it is in one of the trip's cities."""
+    service: Departure | None = None
+    """The timetable's row or the estimate that it was planned on."""
 
     @property
     def minutes(self) -> int:
-        return round((self.end - self.start).total_seconds() / 60)
+        return round((self.end.timestamp() - self.start.timestamp()) / 60)
 
 
 class Day(Frozen):
     date: date
     city: str
     weather: Weather
-    base: Place
-    """Where the day starts."""
+    base: Place | None
+    """Where the day starts; None if it starts with a journey or an arrival."""
     items: tuple[Item, ...]
 
     @property
     def sights(self) -> list[tuple[Item, Place]]:
         return [(item, item.place) for item in self.items if item.kind == "sight" and item.place]
+
+    def end_of(self, position: int) -> datetime:
+        """When an item ends, or a visit that goes on after lunch."""
+        item, later = self.items[position], self.items[position + 2 :][:1]
+        return later[0].end if item.kind == "sight" and later and later[0].purpose == "continue" else item.end
 
     @property
     def cost(self) -> float:
@@ -71,10 +94,14 @@ class Itinerary(Frozen):
     total: float
     days: tuple[Day, ...]
     limit: float | None = None
-    """The budget, in this currency."""
+    """The budget, in this currency, plus the fares of any journeys that it leaves out."""
     rate: Rate | None = None
     """The one conversion, where the budget was named in another currency."""
 
     @property
     def items(self) -> Iterator[Item]:
         return (item for day in self.days for item in day.items)
+
+    @property
+    def rides(self) -> list[Item]:
+        return [item for item in self.items if item.service]

@@ -1,12 +1,15 @@
-"""Cautious estimates of getting across town, and the choice of mode."""
+"""Getting across town: a routing service's figures or cautious estimates, and the choice of mode."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 
 from tripwright.trip.city import City
 from tripwright.trip.geo import km
-from tripwright.trip.guide import Fares
+from tripwright.trip.guide import Fares, Water
 from tripwright.trip.itinerary import Leg
+from tripwright.trip.links import navigation_link
+from tripwright.trip.measure import Measure
 from tripwright.trip.place import Place
 from tripwright.trip.request import Mode, Request
 
@@ -18,12 +21,18 @@ SHORT_WALK = 15  # minutes; anyone walks this rather than ride
 
 # Minutes to get going, minutes a straight kilometre in town, and beyond the first ten.
 _PACES: dict[Mode, tuple[float, float, float]] = {"walk": (0, 17, 17), "transit": (13, 3, 2.1), "taxi": (6, 2.5, 1.55)}
+_OVER_WATER: dict[Mode, int] = {"walk": 120, "transit": 3, "taxi": 6}  # minutes to a bridge or a tunnel
+
+Measures = Mapping[tuple[str, str, Mode], Measure]  # by the ids of the two ends
 
 
 class Hop:
     """The way between two places of a city."""
 
-    def __init__(self, a: Place, b: Place, centre: City) -> None:
+    def __init__(
+        self, a: Place, b: Place, centre: City, measures: Measures | None = None, waters: Sequence[Water] = ()
+    ) -> None:
+        self.a, self.b, self.city, self._measures, self._waters = a, b, centre, measures, waters
         self.km = km(a, b)
         self.same_spot = self.km < SAME_SPOT_KM
         self.day_trip: Place | None = None
@@ -36,10 +45,22 @@ class Hop:
     def road_km(self) -> float:
         return self.km * ROAD_FACTOR
 
+    @property
+    def is_transfer(self) -> bool:
+        """Even those who only walk ride to and from a station."""
+        return "station" in (self.a.kind, self.b.kind)
+
+    def measure(self, mode: Mode) -> Measure | None:
+        return self._measures.get((self.a.id, self.b.id, mode)) if self._measures else None
+
     def minutes(self, mode: Mode) -> int:
+        if self._measures and (measure := self.measure(mode)):
+            return max(1, measure.minutes)
         if mode == "transit" and self.day_trip:
             return ceil(self._reach)
         start, near, far = _PACES[mode]
+        if self._waters and self.km < 4 and any(water.divides(self.a, self.b) for water in self._waters):
+            start += _OVER_WATER[mode]
         return max(1, ceil(start + near * min(self.km, 10) + far * max(0, self.km - 10)))
 
 
@@ -63,7 +84,15 @@ class Transport:
         if hop.same_spot:
             return None
         mode, minutes, cost = self.choose(hop)
-        return Leg(mode=mode, minutes=minutes, cost=cost, km=max(0.1, round(hop.road_km, 1)))
+        measure = hop.measure(mode)
+        return Leg(
+            mode=mode,
+            minutes=minutes,
+            cost=cost,
+            km=max(0.1, round(measure.km if measure else hop.road_km, 1)),
+            source=measure and measure.source,
+            link=navigation_link(hop.a, hop.b, mode, hop.city),
+        )
 
     def allows(self, mode: Mode, minutes: int) -> bool:
         return mode != "walk" or minutes <= longest_walk(self.request)
@@ -71,6 +100,8 @@ class Transport:
     def choose(self, hop: Hop) -> tuple[Mode, int, float]:
         walk = hop.minutes("walk")
         modes: tuple[Mode, ...] = self.request.transport or ("transit", "taxi")
+        if modes == ("walk",) and hop.is_transfer:
+            modes = ("transit",)
         if self.allows("walk", walk) or modes == ("walk",):
             return "walk", walk, 0
         rides = [(mode, hop.minutes(mode), self._fare(mode, hop)) for mode in modes if mode != "walk"]
@@ -78,9 +109,12 @@ class Transport:
         return min(rides, key=lambda r: r[2] + self.minute_price * r[1] * (1.25 if r[0] == "transit" else 1))
 
     def _fare(self, mode: Mode, hop: Hop) -> float:
-        people = self.request.travellers
+        people, measure = self.request.travellers, hop.measure(mode)
         if mode == "taxi":
-            return ceil(self.fares.taxi + self.fares.taxi_per_km * hop.road_km) * ceil(people / TAXI_SEATS)
+            distance = measure.km if measure else hop.road_km
+            return ceil(self.fares.taxi + self.fares.taxi_per_km * distance) * ceil(people / TAXI_SEATS)
+        if measure and measure.fare is not None:
+            return round(measure.fare * people, 2)
         if hop.day_trip and hop.day_trip.reach_price is not None:
             return round(hop.day_trip.reach_price * people, 2)
         return round((self.fares.transit + round(self.fares.transit_per_km * hop.road_km)) * people, 2)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from opencc import OpenCC
@@ -47,6 +47,7 @@ def fold(text: str) -> str:
     return "".join(map(fold_letter, text))
 
 
+@lru_cache(maxsize=100_000)
 def name_key(name: str) -> str:
     """What Xi'an, XIAN and Xī'ān have in common."""
     return _NOT_A_LETTER.sub("", fold(unicodedata.normalize("NFKC", name)))

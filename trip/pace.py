@@ -2,13 +2,17 @@
 
 from typing import NamedTuple
 
+from tripwright.trip.itinerary import Meal
 from tripwright.trip.place import Place
-from tripwright.trip.request import Request
+from tripwright.trip.request import Request, Vehicle
 
+SLOTS: tuple[Meal, ...] = ("lunch", "dinner")  # the meals that the search places, by number
+LUNCH = 0
 # A visit this long has its lunch inside.
 LUNCH_INSIDE_FROM = 300
 QUICK_MEAL = 45
 SHORTEST_SHARE = 0.75  # of the usual visit
+BOARDING: dict[Vehicle, int] = {"train": 35, "flight": 90}  # be there this long before it leaves
 MEALTIMES = {"breakfast": (6 * 60, 10 * 60), "lunch": (10 * 60, 15 * 60), "dinner": (16 * 60, 22 * 60)}
 
 
@@ -33,4 +37,5 @@ def rhythm(request: Request) -> Rhythm:
 
 def effort(place: Place, request: Request) -> int:
     """Each stop tires a little beyond its minutes, and so does a long ride. Any one sight fits a day."""
-    return min(place.usual_minutes + 30 + (place.reach_minutes or 0), rhythm(request).effort)
+    ride = 0 if place.follows else place.reach_minutes or 0  # a sequel shares the ride
+    return min(place.usual_minutes + 30 + ride, rhythm(request).effort)

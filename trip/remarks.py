@@ -8,6 +8,7 @@ from tripwright.trip.itinerary import Day, Item, Itinerary
 from tripwright.trip.notes import Note, advice, assumption, warning
 from tripwright.trip.pace import effort, rhythm
 from tripwright.trip.request import Request
+from tripwright.trip.stretches import stretches
 from tripwright.trip.tastes import topics
 from tripwright.trip.weather import HOT_SPAN
 
@@ -17,28 +18,41 @@ _NOT_A_PLACE = frozenset({"food", "spicy", "pork", "beef", "lamb", "seafood"})
 def remarks(itinerary: Itinerary, request: Request, today: date) -> Iterator[Note]:
     yield from _unknowns(itinerary, request)
     yield from _wishes(itinerary, request)
-    if holidays := [day.date for day in itinerary.days if is_holiday(day.date, request.destinations[0].country)]:
+    if holidays := [day.date for day in itinerary.days if is_holiday(day.date, request.city_on(day.date).country)]:
         yield warning("holiday", dates=holidays)
     if itinerary.rate:
         yield assumption("rate_rough" if itinerary.rate.approximate else "rate", **dict(itinerary.rate))
-    if len(itinerary.days) > 1:
-        yield assumption("whole_days")
+    yield from _journeys(itinerary, request)
     for day in itinerary.days:
         for item in day.items:
             if item.place and (ahead := item.place.booking) is not None:
-                key = "book" if not ahead else "book_now" if ahead > (day.date - today).days else "book_ahead"
+                key = "book" if not ahead else "book_now" if ahead >= (day.date - today).days else "book_ahead"
                 yield advice(key, place=item.place, date=day.date, days=ahead)
 
 
+def _journeys(itinerary: Itinerary, request: Request) -> Iterator[Note]:
+    parts, rides = stretches(itinerary, request), itinerary.rides
+    ends = (("first", parts[0].arrival), ("last", parts[-1].departure))
+    if len(itinerary.days) > 1 and (whole := [end for end, item in ends if not item]):
+        yield assumption("whole_days" if len(whole) > 1 else f"whole_{whole[0]}_day")
+    if estimated := [ride for ride in rides if ride.service and ride.service.estimated]:
+        yield warning("journeys_estimated", journeys=estimated)
+    yield from (advice("book_journey", journey=ride, date=ride.start.date()) for ride in rides)
+    stations = [item.near for item in itinerary.items if item.near] + [ride.reaches for ride in rides if ride.reaches]
+    if unknown := [station for station in stations if station.id.startswith("unknown/")]:
+        yield assumption("stations_unknown", places=list(dict.fromkeys(unknown)))
+    if request.transport == ("walk",) and any(item.leg and item.leg.mode != "walk" for item in itinerary.items):
+        yield assumption("ride_to_station")
+
+
 def _unknowns(itinerary: Itinerary, request: Request) -> Iterator[Note]:
-    if unpriced := list(dict.fromkeys(item.place for item in itinerary.items if item.cost is None)):
+    if unpriced := list({item.name: item for item in itinerary.items if item.cost is None}.values()):
         yield warning("price_unknown", places=unpriced)
     unsure = [
         item.place
-        for item in itinerary.items
-        if item.place
-        and item.kind != "stay"
-        and open_spans(item.place, item.start.date(), request.destinations[0]) is None
+        for day in itinerary.days
+        for item in day.items
+        if item.place and item.kind != "stay" and open_spans(item.place, day.date, request.city_on(day.date)) is None
     ]
     if unsure:
         yield warning("hours_unknown", places=unsure)
@@ -80,7 +94,7 @@ def weather_advice(day: Day, itinerary: Itinerary) -> Iterator[Note]:
         yield advice("hot_exposed" if exposed else "hot_sheltered", places=exposed)
     if weather.low is not None and weather.low <= 0:
         yield advice("cold")
-    if (weather.month_rain_mm or 0) >= 120 and day is itinerary.days[0]:
+    if (weather.month_rain_mm or 0) >= 120 and day is next(other for other in itinerary.days if other.city == day.city):
         yield advice("wet_month")
 
 

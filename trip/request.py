@@ -1,6 +1,7 @@
 """What the traveller asked for."""
 
-from datetime import date, timedelta
+from datetime import date, time, timedelta
+from itertools import accumulate, pairwise
 from math import ceil
 from typing import Literal
 
@@ -16,6 +17,8 @@ MOST_YEARS_AHEAD = 10
 
 Sky = Literal["clear", "cloudy", "overcast", "fog", "drizzle", "rain", "storm", "snow"]
 Mode = Literal["walk", "transit", "taxi"]
+Vehicle = Literal["train", "flight"]
+JourneyMode = Literal["train", "fast_train", "flight"]
 Pace = Literal["relaxed", "normal", "packed"]
 Style = Literal["thrifty", "standard", "comfortable", "luxury"]
 Company = Literal["children", "elders", "limited_mobility"]
@@ -52,6 +55,27 @@ class StatedWeather(Frozen):
     high: float | None = Field(default=None, ge=-60, le=60)
 
 
+class Timing(Frozen):
+    """One end of a journey, in local time. The same time twice is a ticket that the traveller has."""
+
+    earliest: time | None = None
+    latest: time | None = None
+    station: str | None = None
+    vehicle: Vehicle | None = None
+
+    @property
+    def is_exact(self) -> bool:
+        return self.earliest is not None and self.earliest == self.latest
+
+
+class Way(Frozen):
+    """How to make one of the journeys."""
+
+    to: str | None
+    """A destination's `name`, or None for the way home."""
+    mode: JourneyMode
+
+
 class Request(Frozen):
     language: Language = "en"
     destinations: tuple[City, ...] = ()
@@ -60,17 +84,28 @@ class Request(Frozen):
     days: int | None = None
     days_by_city: tuple[int, ...] = ()
     """One for each destination, where the traveller divided the days."""
+    journey_modes: tuple[JourneyMode, ...] = ()
+    """The only ways to travel between cities; empty for any."""
+    ways: tuple[Way, ...] = ()
+    """Exceptions to `journey_modes`."""
+    one_way: bool = False
+    set_out: Timing | None = None
+    arrival: Timing | None = None
+    departure: Timing | None = None
+    home_by: Timing | None = None
     travellers: int = 1
     company: tuple[Company, ...] = ()
     budget: Budget | None = None
     allowance: Allowance | None = None
+    journeys_extra: bool = False
+    """The budget leaves out trains and flights."""
     style: Style | None = None
     pace: Pace | None = None
     transport: tuple[Mode, ...] = ()
     """The only modes to use in town; empty for any."""
     interests: tuple[str, ...] = ()
     avoid: tuple[str, ...] = ()
-    """Topics, like `interests`."""
+    """Topics, like `interests`. Either may also be one of the guide's own categories or tags."""
     must_see: tuple[str, ...] = ()
     skip: tuple[str, ...] = ()
     """Places by name, like `must_see`."""
@@ -80,6 +115,11 @@ class Request(Frozen):
     weather: StatedWeather | None = None
     """What the traveller says it will be, which then needs no forecast."""
     stay_near: str | None = None
+    """A hotel's name, or a place to stay near."""
+    amenities: tuple[str, ...] = ()
+    """What the hotel should be or have."""
+    beds: int | None = Field(default=None, ge=1, le=4)
+    """In each room."""
     rooms: int | None = Field(default=None, ge=1, le=MOST_TRAVELLERS)
     night_price: Amount | None = None
     """The most for a room, in the budget's currency or else the destination's."""
@@ -90,9 +130,38 @@ class Request(Frozen):
 
     @property
     def dates(self) -> list[date]:
-        """The days that are planned: those in the first destination."""
-        days = self.days_by_city[0] if self.days_by_city else self.days
-        return [self.start_date + timedelta(n) for n in range(days or 0)] if self.start_date else []
+        return [self.start_date + timedelta(n) for n in range(self.days or 0)] if self.start_date else []
+
+    @property
+    def is_divided(self) -> bool:
+        """The traveller's own division of the days still fits the trip."""
+        shares = self.days_by_city
+        return len(shares) == len(self.destinations) and sum(shares) == self.days and min(shares, default=0) > 0
+
+    @property
+    def dates_by_city(self) -> list[list[date]]:
+        dates, cities = self.dates, len(self.destinations)
+        even = [len(dates) // cities + (n < len(dates) % cities) for n in range(cities)]
+        edges = accumulate(self.days_by_city if self.is_divided else even, initial=0)
+        return [dates[first:last] for first, last in pairwise(edges)]
+
+    def city_on(self, day: date) -> City:
+        return next(city for city, dates in zip(self.destinations, self.dates_by_city, strict=True) if day in dates)
+
+    @property
+    def home(self) -> City | None:
+        """The origin, unless the trip never leaves it."""
+        return self.origin if self.origin and not all(map(self.origin.is_same, self.destinations)) else None
+
+    @property
+    def route(self) -> list[City]:
+        home = [self.home] if self.home else []
+        return [*home, *self.destinations, *(() if self.one_way else home)]
+
+    def modes_to(self, city: City | None) -> tuple[JourneyMode, ...]:
+        """None is home."""
+        own = [way.mode for way in self.ways if way.to == (city and city.name)]
+        return (own[-1],) if own else self.journey_modes
 
     @property
     def room_count(self) -> int:

@@ -1,47 +1,65 @@
 """The places worth trying for one request, by id, and what the traveller's names refer to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from heapq import nsmallest
+from math import cos, radians
 
-from tripwright.trip.geo import km
+from tripwright.trip.geo import Located, km
 from tripwright.trip.guide import Guide
+from tripwright.trip.lodging import lodgings
 from tripwright.trip.names import Frozen, name_key
 from tripwright.trip.notes import Note, warning
 from tripwright.trip.place import Place
 from tripwright.trip.request import Request
-from tripwright.trip.tastes import appeal, is_unwanted, topics
+from tripwright.trip.tastes import appeal, is_unwanted, kinds, topics
 
 FARTHEST_KM = 200
-FIRST_OF_A_KIND = 70
+FIRST_OF_A_KIND = 40
 
 
 class Shortlist(Frozen):
     sights: dict[str, float]
     """Each with its appeal, the best first."""
     food: tuple[str, ...]
+    stays: dict[str, float]
+    """Each with its distance from the best sights."""
     wanted: dict[str, int | None]
     """Asked for by name, each with the day that it is pinned to."""
+    themes: dict[str, tuple[str, ...]] = {}
+    """For each interest, the places of which a plan should have one."""
     skipped: tuple[str, ...] = ()
     stay_near: str | None = None
     notes: tuple[Note, ...] = ()
 
 
-def shortlist(request: Request, guide: Guide) -> Shortlist:
+def shortlists(request: Request, guides: Sequence[Guide]) -> list[Shortlist]:
+    """One for each destination. A name belongs to the first city that has it, and one that none has is reported."""
     notes: list[Note] = []
-
-    def find(name: str) -> list[Place]:
-        if not (found := guide.directory.find(name)):
-            near = guide.directory.near_matches(name)
+    found: list[dict[str, list[Place]]] = [{} for _ in guides]
+    names = [*request.skip, *request.must_see, *(pin.place for pin in request.pins), request.stay_near]
+    for name in dict.fromkeys(filter(None, names)):
+        matches = [guide.directory.find(name, loosely=loosely) for loosely in (False, True) for guide in guides]
+        if places := next(filter(None, matches), None):
+            found[matches.index(places) % len(guides)][name] = places
+        else:
+            near = [place for guide in guides for place in guide.directory.near_matches(name)][:3]
             notes.append(warning("not_found_near" if near else "not_found", name=name, near=near))
-        return found
+    return [
+        _shortlist(request, number, guide, found[number], notes * (number == 0)) for number, guide in enumerate(guides)
+    ]
 
-    skipped = {place.id for name in request.skip for place in _with_stand_ins(find(name), name, guide)}
+
+def _shortlist(
+    request: Request, number: int, guide: Guide, found: dict[str, list[Place]], notes: list[Note]
+) -> Shortlist:
+    dates = request.dates_by_city[number]
+    skipped = {place.id for name in request.skip for place in _with_stand_ins(found.get(name, []), name, guide)}
     wanted: dict[str, int | None] = {}
+    near = sorted(found.get(request.stay_near or "", []), key=lambda place: place.kind != "stay")
     for name, day in (dict.fromkeys(request.must_see) | {pin.place: pin.day for pin in request.pins}).items():
-        for place in [place for place in find(name) if place.id not in skipped][:1]:
+        for place in [place for place in found.get(name, []) if place.id not in skipped][:1]:
             if place.kind in ("sight", "food"):
-                wanted[place.id] = day if day and day <= len(request.dates) else None
-    stay_near = sorted(find(request.stay_near), key=lambda place: place.kind != "stay") if request.stay_near else []
+                wanted[place.id] = day if day and set(request.dates[day - 1 : day]) & set(dates) else None
 
     def welcome(place: Place) -> bool:
         in_reach = km(place, guide.city) <= FARTHEST_KM
@@ -52,18 +70,29 @@ def shortlist(request: Request, guide: Guide) -> Shortlist:
         for standing, place in enumerate(guide.of_kind("sight"), 1)
         if welcome(place)
     }
-    for interest in request.interests:  # so that even a short trip has one of each
-        if fitting := [id for id in appeals if interest in topics(guide.by_id[id])]:
-            appeals[max(fitting, key=lambda id: appeals[id])] += FIRST_OF_A_KIND
-    sights = _best_sights(appeals, wanted, guide, 16 + 5 * len(request.dates))
     food = [place for place in guide.of_kind("food") if welcome(place)]
+    themes = {
+        interest: ids
+        for interest in request.interests
+        if (ids := _theme(interest, [*map(guide.by_id.__getitem__, appeals), *food], wanted, guide))
+    }
+    for id in (ids[0] for ids in themes.values() if ids[0] in appeals):
+        appeals[id] += FIRST_OF_A_KIND
+    needed = {*wanted, *(id for ids in themes.values() for id in ids)}
+    # A stay of hours must make do with what is near the stations.
+    stations = guide.of_kind("station")[:8] if request.home and len(dates) <= 2 else []
+    sights = _best_sights(appeals, needed, [*map(guide.by_id.__getitem__, wanted), *stations], guide, len(dates))
+    eating = [*(place for place in food if place.id in needed), *_food_for([*sights, *stations], food, guide, request)]
+    stays = lodgings(request, guide, next(iter(near), None), sights, [guide.by_id[id] for id in wanted])
     return Shortlist(
         sights={place.id: appeals[place.id] for place in sights},
-        food=tuple(dict.fromkeys(place.id for place in _food_for(sights, food, wanted, request))),
+        food=tuple(dict.fromkeys(place.id for place in eating)),
+        stays={id: far for id, far in stays.remoteness.items() if id not in skipped} or stays.remoteness,
         wanted=wanted,
+        themes=themes,
         skipped=tuple(sorted(skipped)),
-        stay_near=stay_near[0].id if stay_near else None,
-        notes=tuple(notes),
+        stay_near=near[0].id if near else None,
+        notes=(*notes, *(stays.notes if len(request.dates) > 1 else ())),
     )
 
 
@@ -74,22 +103,46 @@ def _with_stand_ins(found: list[Place], name: str, guide: Guide) -> list[Place]:
     return [*found[:1], *alike]
 
 
-def _best_sights(appeals: dict[str, float], wanted: dict[str, int | None], guide: Guide, count: int) -> list[Place]:
-    """The most appealing, and enough free ones and neighbours of the must-sees for a tight budget or a walk."""
+def _theme(interest: str, places: list[Place], wanted: dict[str, int | None], guide: Guide) -> tuple[str, ...]:
+    """The best known, the most central and the cheapest places of a kind, or else of those that touch on it."""
+    fitting = [place for place in places if interest in kinds(place)] or [
+        place for place in places if interest in topics(place)
+    ]
+    central = _nearest(guide.city, fitting, 12)
+    cheapest = sorted(central, key=lambda place: (place.price is None, place.price))
+    chosen = [*(place for place in fitting if place.id in wanted), *fitting[:4], *central[:3], *cheapest[:3]]
+    return tuple(dict.fromkeys(place.id for place in chosen))
+
+
+def _nearest(to: Located, places: Sequence[Place], count: int) -> list[Place]:
+    lat, lon, squeeze = to.lat, to.lon, cos(radians(to.lat)) ** 2
+    return nsmallest(count, places, key=lambda place: (place.lat - lat) ** 2 + squeeze * (place.lon - lon) ** 2)
+
+
+def _best_sights(
+    appeals: dict[str, float], needed: set[str], anchors: list[Place], guide: Guide, days: int
+) -> list[Place]:
+    """The most appealing, and enough free ones and neighbours of the anchors for a tight budget or a walk."""
     ranked = [guide.by_id[id] for id in sorted(appeals, key=lambda id: -appeals[id])]
-    chosen = {place.id for place in ranked[:count]} | set(wanted)
-    chosen.update([place.id for place in ranked if place.price == 0 and km(place, guide.city) < 8][: count // 2])
-    for must in (guide.by_id[id] for id in wanted):
-        chosen.update([place.id for place in ranked if km(place, must) < 2][:3])
+    count = 16 + 5 * days
+    chosen = {place.id for place in ranked[:count]} | needed
+    chosen.update(
+        [place.id for place in ranked if place.price == 0 and km(place, guide.city) < 8][: min(count // 2, 30)]
+    )
+    for anchor in anchors:
+        near = [place for place in ranked[:400] if km(place, anchor) < (3.5 if anchor.kind == "station" else 2)]
+        chosen.update(place.id for place in near[:3])
     return [place for place in ranked if place.id in chosen]
 
 
-def _food_for(
-    sights: list[Place], food: list[Place], wanted: dict[str, int | None], request: Request
-) -> Iterator[Place]:
-    yield from (place for place in food if place.id in wanted)
-    for interest in request.interests:
-        yield from [place for place in food if interest in topics(place)][:4]
-    yield from food[: 20 + 2 * len(request.dates)]
-    for sight in sights:
-        yield from nsmallest(2, food, key=lambda place: km(place, sight))
+def _food_for(sites: list[Place], food: list[Place], guide: Guide, request: Request) -> Iterator[Place]:
+    """The best known and, beside each site, the nearest of any price and of a modest one."""
+    most = guide.meals.typical * 0.7
+    if request.meal_price is not None and not (request.budget and request.budget.currency != guide.city.currency):
+        food = [place for place in food if (place.price or 0) <= request.meal_price]
+    modest = [place for place in food if place.price is not None and place.price <= most]
+    yield from food[:20]
+    yield from [place for place in food if "local" in topics(place)][:10]
+    yield from _nearest(guide.city, [place for place in modest if (place.price or 0) <= guide.meals.simple], 8)
+    for site in sites:
+        yield from (*_nearest(site, food, 2), *_nearest(site, modest, 1))

@@ -93,7 +93,7 @@ def settle(request: Request, today: date, questions: list[Question], notes: list
         unsure = any(question.field == "start_date" for question in questions)
         filled["start_date"] = None if unsure else today + timedelta(USUAL_NOTICE)
     if request.days is None:
-        filled["days"] = USUAL_DAYS * max(1, len(request.destinations))
+        filled["days"] = min(USUAL_DAYS * max(1, len(request.destinations)), MOST_DAYS)
     request = request.model_copy(update=filled)
     request = request.model_copy(update={"budget": _budget(request)})
     fields = {question.field for question in questions}
@@ -113,6 +113,8 @@ def _budget(request: Request) -> Budget | None:
 def _gaps(request: Request, today: date) -> Iterator[Question]:
     if not 1 <= (request.days or 0) <= MOST_DAYS:
         yield ask("days", "days_limit", days=request.days, most=MOST_DAYS)
+    elif (request.days or 0) < len(request.destinations):
+        yield ask("days", "days_too_few", days=request.days, cities=request.destinations)
     if not 1 <= request.travellers <= MOST_TRAVELLERS:
         yield ask("travellers", "travellers_limit", travellers=request.travellers, most=MOST_TRAVELLERS)
     if not request.destinations:
@@ -124,7 +126,7 @@ def _gaps(request: Request, today: date) -> Iterator[Question]:
 
 
 def request_notes(request: Request) -> Iterator[Note]:
-    """What was assumed, and what was read but is not planned."""
+    """What was assumed, and what was read but cannot be used."""
     if "start_date" in request.assumed:
         yield assumption("no_date", date=request.start_date)
     if "days" in request.assumed:
@@ -133,7 +135,11 @@ def request_notes(request: Request) -> Iterator[Note]:
         yield assumption("no_party")
     if not request.budget:
         yield assumption("no_budget")
-    if request.origin:
-        yield warning("origin_unplanned", origin=request.origin, city=request.destinations[0])
-    if further := request.destinations[1:]:
-        yield warning("cities_unplanned", cities=further, city=request.destinations[0], days=len(request.dates))
+    if len(request.destinations) > 1 and not request.is_divided:
+        yield assumption("days_shared", cities=request.destinations, days=[len(each) for each in request.dates_by_city])
+    if request.journeys_extra and request.budget and request.home:
+        yield assumption("journeys_extra")
+    if not request.home and (
+        request.set_out or request.home_by or (request.journey_modes and not request.destinations[1:])
+    ):
+        yield warning("no_origin")

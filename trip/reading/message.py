@@ -13,12 +13,13 @@ from tripwright.trip.reading.amounts import read_amounts, settle_amounts
 from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.cities import read_cities
 from tripwright.trip.reading.dates import read_dates, settle_dates
+from tripwright.trip.reading.journeys import read_journeys, read_timings, settle_journeys
 from tripwright.trip.reading.length import read_lengths, settle_length
 from tripwright.trip.reading.party import read_party, settle_party
 from tripwright.trip.reading.resolver import resolve, unread, untaken
 from tripwright.trip.reading.route import Route, by_landmark, city_of, pick, rivals, settle_route, where_to, which_city
 from tripwright.trip.reading.text import Claim, Text
-from tripwright.trip.reading.wishes import pinned_day, read_asked, read_places, read_wishes
+from tripwright.trip.reading.wishes import pinned_day, read_asked, read_labels, read_places, read_wishes
 from tripwright.trip.request import MOST_TRAVELLERS, Pin, Request
 
 _INGREDIENTS = ("spicy", "pork", "beef", "lamb", "seafood")
@@ -60,12 +61,15 @@ def read(message: str, today: date, atlas: Atlas, known: Request | None, asked: 
 
     # Only now is it known whose places to look for.
     city = cities[0] if cities else current
-    guide = atlas.guide(city) if city else None
+    guides = filter(None, map(atlas.guide, cities or (known.destinations if known else ())))
+    directories = [guide.directory for guide in guides]
     towns = [*route.used, *(claim for claim in located if claim.kind == "region")]
-    named = [*read_places(text, guide.directory)] if guide else []
-    wanted = (
-        read_asked(text, guide.directory if guide else None, resolve([*towns, *named, *facts], text)) if city else ()
-    )
+    labels = [claim for directory in directories for claim in read_labels(text, directory)]
+    facts = [*(claim for claim in labels if claim.kind == "amenity"), *facts, *labels]
+    facts += read_journeys(text, route.used)
+    timings = [*read_timings(text, directories, has_origin=bool(route.origin or (known and known.origin)))]
+    named = [*timings, *(claim for directory in directories for claim in read_places(text, directory))]
+    wanted = read_asked(text, directories, resolve([*towns, *named, *facts], text)) if city else ()
     claims = resolve([*route.used, *named, *wanted, *facts, *towns], text)
 
     def standing(kind: str) -> list[Claim]:
@@ -90,6 +94,7 @@ def read(message: str, today: date, atlas: Atlas, known: Request | None, asked: 
     ]
     reading.changes += [add("company", need) for need in sorted(company)]
     reading.changes += [change for claim in claims for change in _wish(claim, text)]
+    reading.changes += settle_journeys(claims, route, text)
     if weather := {
         name: value for claim in standing("weather") if not claim.negated for name, value in claim.value.items()
     }:
@@ -165,6 +170,12 @@ def _wish(claim: Claim, text: Text) -> Iterator[Change]:
     match claim.kind:
         case "place" if not no and text.before("places.stay_before", claim.start):
             yield put("stay_near", value)
+        case "hotel":
+            yield add("skip", value) if no else put("stay_near", value)
+        case "amenity":
+            yield (remove if no else add)("amenities", value)
+        case "beds":
+            yield put("beds", value)
         case "place":
             yield from (add("skip" if no else "must_see", value), remove("must_see" if no else "skip", value))
             if not no and (day := pinned_day(claim, text)):

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from pydantic import BaseModel, JsonValue, ValidationError
 
 from tripwright.trip.changes import Change, add, apply, put
-from tripwright.trip.languages import VOCABULARIES
+from tripwright.trip.lodging import AMENITIES
 from tripwright.trip.names import name_key
 from tripwright.trip.notes import assumption, warning
 from tripwright.trip.questions import ask
@@ -18,11 +18,17 @@ from tripwright.trip.reading.resolver import unread
 from tripwright.trip.reading.route import rivals, which_city
 from tripwright.trip.reading.text import Text
 from tripwright.trip.request import MOST_DAYS, MOST_TRAVELLERS, MOST_YEARS_AHEAD, Request
+from tripwright.trip.tastes import TOPICS
 
-Single = Literal["destinations", "origin", "start_date", "days", "travellers", "allowance", "pace", "style", "weather"]
-Several = Literal["interests", "avoid", "must_see", "skip", "diet", "transport", "company"]
+Single = Literal[
+    "destinations", "origin", "start_date", "days", "travellers", "allowance", "pace", "style", "weather",
+    "arrival", "departure", "stay_near", "rooms", "beds", "night_price", "meal_price",
+]  # fmt: skip
+Several = Literal[
+    "interests", "avoid", "must_see", "skip", "diet", "transport", "company", "journey_modes", "amenities"
+]
 
-TOPICS = sorted({topic for table in VOCABULARIES.values() for topic in table["topics"]})
+_WORDS = {"interests": TOPICS, "avoid": TOPICS, "amenities": AMENITIES}
 _MOST = {"days": MOST_DAYS, "travellers": MOST_TRAVELLERS}
 _MOST_PROPOSALS = 30
 
@@ -73,7 +79,7 @@ def _take(reading: Reading, proposal: Proposal, value: JsonValue, today: date, a
     if name in get_args(Several):
         change = add(name, value)
         opposed = any(other.op == "remove" and (other.field, other.value) == (name, value) for other in reading.changes)
-        if opposed or change in reading.changes or (name in ("interests", "avoid") and value not in TOPICS):
+        if opposed or change in reading.changes or value not in _WORDS.get(name, [value]):
             return False
     elif name in reading.fields | {question.field for question in reading.questions}:
         return False  # the rules win, also where they found the date impossible
@@ -96,7 +102,7 @@ def _is_sound(change: Change, today: date) -> bool:
         return value is not None and value.amount > 0
     if change.field in _MOST:
         return value is not None and 1 <= value <= _MOST[change.field]
-    return value is not None and len(str(change.value)) <= 80
+    return value is not None and len(str(change.value)) <= 120
 
 
 def _take_city(reading: Reading, proposal: Proposal, name: str, atlas: Atlas) -> bool:

@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from functools import cache
 
 from tripwright.trip.directory import Directory
+from tripwright.trip.geo import km
 from tripwright.trip.languages import VOCABULARIES
+from tripwright.trip.lodging import AMENITIES
 from tripwright.trip.names import HAN, Language, name_key
+from tripwright.trip.place import Place
 from tripwright.trip.reading.lexicon import any_of
 from tripwright.trip.reading.numbers import whole
 from tripwright.trip.reading.text import Claim, Text
+from tripwright.trip.tastes import is_known
 
 _QUOTED = re.compile(r"""(?<![a-z])['"《]([^'"《》\n]{2,60})['"》](?![a-z])""")
 
@@ -21,6 +25,9 @@ def _topics(language: Language) -> tuple[re.Pattern[str], dict[str, str]]:
 
 
 def read_wishes(text: Text) -> Iterator[Claim]:
+    yield from _read_lodging(text)
+    for match in text.find("places.cuisine"):
+        yield Claim("topic", text.lexicon.word("cuisines", match["stem"]), *match.span())
     for language, table in zip(text.lexicon.languages, text.lexicon.tables, strict=True):
         for field, values in table["flags"].items():
             for value in values:
@@ -37,22 +44,67 @@ def read_wishes(text: Text) -> Iterator[Claim]:
         yield Claim("rooms", whole(match["count"], text.lexicon), *match.span())
 
 
+def _is_about_lodging(position: int, text: Text) -> bool:
+    return text.lexicon.occurs("lodging.clause", text.folded[slice(*text.clause_at(position))])
+
+
+def _read_lodging(text: Text) -> Iterator[Claim]:
+    for beds, key in enumerate(("one_bed", "twin_beds"), 1):
+        yield from (Claim("beds", beds, *match.span()) for match in text.find(f"lodging.{key}"))
+    for amenity in AMENITIES if text.lexicon.occurs("lodging.clause", text.folded) else ():
+        matches = text.find(f"amenities.{amenity}")
+        yield from (Claim("amenity", amenity, *m.span()) for m in matches if _is_about_lodging(m.start(), text))
+
+
+def read_labels(text: Text, directory: Directory) -> Iterator[Claim]:
+    """A guide's own categories and tags are words for what to ask of it, even those that no vocabulary has."""
+    labels = directory.labels
+    for start, end, key in text.phrases:
+        if (label := labels["stay"].get(key)) and HAN.match(label) and _is_about_lodging(start, text):
+            yield Claim("amenity", label, start, end)
+        for kind in ("sight", "food"):
+            label = labels[kind].get(key) or labels[kind].get(key.removesuffix("s"))
+            if label and len(label) > (1 if HAN.match(label) else 3) and not is_known(label):
+                yield Claim("topic", label, start, end)
+
+
 def read_places(text: Text, directory: Directory) -> Iterator[Claim]:
     """The guide's places, wherever they are named. A shortened name must be long, or look like a name."""
     for start, end, key in text.phrases:
         looks_named = len(key) >= 3 if HAN.match(key) else text.is_capitalised(start)
-        if directory.written(key) or (looks_named and directory.called(key)):
+        places = directory.called(key)
+        if places and (branch := _branch(places, start, text, directory)):
+            yield Claim("hotel" if branch[1].kind == "stay" else "place", branch[1].name, branch[0], end)
+        elif places and (looks_named or directory.written(key)):
             closed = text.folded.count("(", start, end) > text.folded.count(")", start, end)
             end += closed and text.folded[end : end + 1] == ")"
-            yield Claim("place", text.shown[start:end], start, end)
+            is_hotel = all(place.kind == "stay" and not place.area for place in places)
+            yield Claim("hotel" if is_hotel else "place", text.shown[start:end], start, end)
 
 
-def read_asked(text: Text, directory: Directory | None, known: list[Claim]) -> Iterator[Claim]:
+def _branch(places: list[Place], start: int, text: Text, directory: Directory) -> tuple[int, Place] | None:
+    """前门附近的四季民福 is one branch of a restaurant, and no wish to see 前门."""
+    match = text.before("places.beside", start)
+    if not match or places[0].kind not in ("food", "stay"):
+        return None
+    for first in range(match.start(), start - 1):
+        for last in range(start, max(first + 1, start - 4), -1):
+            area = name_key(text.folded[first:last])
+            if not text.lexicon.is_all("places.beside_mark", text.folded[last:start]):
+                continue
+            if named := [place for place in places if area in name_key(place.name.partition("(")[2])]:
+                return first, named[0]
+            if last < start and (sites := directory.called(area)):
+                return first, min(places, key=lambda place: km(place, sites[0]))
+    return None
+
+
+def read_asked(text: Text, directories: list[Directory], known: list[Claim]) -> Iterator[Claim]:
     """Names that the sentence itself marks as wanted, so that one that no guide has is reported and not lost."""
     for start, end, firm in _asked_spans(text):
         name = text.shown[start:end]
         inside = [claim for claim in known if claim.start < end and start < claim.end]
-        if directory and directory.find(name):
+        if any(directory.find(name, loosely=not inside) for directory in directories):
             if not any(claim.kind != "place" and (claim.start, claim.end) == (start, end) for claim in inside):
                 yield Claim("place", name, start, end)
             continue
@@ -61,6 +113,9 @@ def read_asked(text: Text, directory: Directory | None, known: list[Claim]) -> I
         folded = text.folded[start:end]
         named = text.lexicon.is_all("places.name_like", folded) if HAN.search(name) else name[0].isupper()
         facts = any(claim.kind in ("date", "length", "party", "money") for claim in inside)
+        facts = facts or any(
+            claim.kind in ("hotel", "amenity", "beds", "rooms", "timing", "station") for claim in inside
+        )
         if (
             len(left) >= 2
             and not facts

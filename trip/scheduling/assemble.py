@@ -1,17 +1,20 @@
 """Turns the search's routes into days that a person can follow."""
 
 from collections import Counter
-from collections.abc import Iterator
-from datetime import datetime, time, timedelta
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from tripwright.trip.guide import Dish
 from tripwright.trip.hours import minute_of, open_spans
 from tripwright.trip.itinerary import Day, Item, ItemKind, Itinerary, Leg, Meal
-from tripwright.trip.legs import Hop
-from tripwright.trip.pace import QUICK_MEAL
+from tripwright.trip.links import hotel_search, journey_search, map_links
+from tripwright.trip.names import Language
+from tripwright.trip.pace import LUNCH, QUICK_MEAL, SLOTS
 from tripwright.trip.place import Place
-from tripwright.trip.scheduling.compile import LUNCH, SLOTS, Compiler, Frame
+from tripwright.trip.scheduling.compile import Compiler
+from tripwright.trip.scheduling.crossings import Crossing
+from tripwright.trip.scheduling.frames import BAGS, BREAKFAST_HOURS, BREAKFAST_MINUTES, Frame, Passage, leg_time
 from tripwright.trip.scheduling.problem import NONE, Visit
 from tripwright.trip.scheduling.route import Route
 from tripwright.trip.scheduling.solution import Solution
@@ -19,37 +22,78 @@ from tripwright.trip.scheduling.timing import Slot, timetable
 from tripwright.trip.tastes import feeds
 from tripwright.trip.wording.phrases import named
 
-BREAKFAST_MINUTES, LATEST_BREAKFAST = 30, 9 * 60
 SHORTEST_BREAK = 25  # a shorter wait is just slack
+CHECK_OUT = 12 * 60
 
 
-def assemble(compiler: Compiler, solution: Solution) -> Itinerary:
-    brief, served = compiler.brief, Counter[Dish]()
-    builders = [DayBuilder(compiler, frame, served) for frame in compiler.frames]
-    for builder, route in zip(builders, solution.routes, strict=True):
-        builder.follow(route)
-    for builder, tomorrow in zip(builders, [*builders[1:], None], strict=True):
-        builder.close(tomorrow)
+def assemble(stages: Sequence[tuple[Compiler, Solution]], limit: float | None) -> Itinerary:
+    first = stages[0][0]
+    request, served = first.request, Counter[Dish]()
+    items: dict[date, list[Item]] = {day: [] for day in request.dates}
+    bases: dict[date, Place | None] = {}
+    if first.inward.ride:
+        items[request.dates[0]].append(_ride_item(first.inward, None, request.travellers, request.language))
+    for compiler, solution in stages:
+        builders = [DayBuilder(compiler, frame, served) for frame in compiler.frames]
+        for builder, route in zip(builders, solution.routes, strict=True):
+            builder.follow(route)
+        for builder, tomorrow in reversed(list(zip(builders, [*builders[1:], None], strict=True))):
+            builder.close(tomorrow)
+        for builder in builders:
+            bases.setdefault(builder.frame.date, None if builder.frame.arrival else builder.frame.start)
+            for item in builder.items:
+                items[item.start.date() if item.service else builder.frame.date].append(item)
     days = tuple(
         Day(
-            date=builder.frame.date,
-            city=brief.guide.city.name,
-            weather=brief.weather_on(builder.frame.date),
-            base=builder.frame.start,
-            items=tuple(builder.items),
+            date=day,
+            city=compiler.brief.guide.city.name,
+            weather=compiler.brief.weather_on(day),
+            base=bases.get(day),
+            items=tuple(items[day]),
         )
-        for builder in builders
+        for compiler, _ in stages
+        for day in compiler.brief.dates
     )
     total = round(sum(day.cost for day in days), 2)
-    return Itinerary(currency=brief.guide.city.currency, total=total, days=days, limit=brief.limit, rate=brief.rate)
+    return Itinerary(currency=first.brief.currency, total=total, days=days, limit=limit, rate=first.brief.rate)
+
+
+def _ride_item(crossing: Crossing, leg: Leg | None, people: int, language: Language) -> Item:
+    assert crossing.ride, "only a planned journey is an item"
+    ride, service = crossing.ride, crossing.ride.service
+    board, alight = (gate and gate.station for gate in (crossing.leaves, crossing.reaches))
+    ends = {
+        "origin": board or service.from_station or ride.origin,
+        "city": alight or service.to_station or ride.destination,
+    }
+    return Item(
+        kind=service.mode,
+        start=ride.start,
+        end=ride.end,
+        lat=board and board.lat,
+        lon=board and board.lon,
+        cost=None if service.price is None else round(service.price * people, 2),
+        leg=leg,
+        near=board,
+        links={"search": journey_search(service.mode, ride.origin, ride.destination, ride.start.date())},
+        code=service.code,
+        from_station=service.from_station or (board and board.name),
+        to_station=service.to_station or (alight and alight.name),
+        to_city=ride.destination,
+        reaches=alight,
+        service=service,
+        **named("ride_between", language, **ends),
+    )
 
 
 class DayBuilder:
     def __init__(self, compiler: Compiler, frame: Frame, served: Counter[Dish]) -> None:
         self.compiler, self.frame, self.served = compiler, frame, served
         self.request, self.guide = compiler.request, compiler.brief.guide
+        self.has_hotel = len(compiler.frames) > 1
         self.items: list[Item] = []
-        self.site, self.now = compiler.sites.index(frame.start), frame.leave
+        self.site, self.now = compiler.site_of[frame.start.id], frame.leave
+        self.leg_to_bed: Leg | None = None
 
     @property
     def here(self) -> Place:
@@ -57,26 +101,73 @@ class DayBuilder:
 
     def follow(self, route: Route) -> None:
         slots = timetable(route, self._preferred_start, self._latest_end)
-        if slots:
-            self.now = slots[0].start - self._travel(slots[0].visit.site)
-        if self.compiler.has_breakfast(self.frame):
-            start = min(self.now - BREAKFAST_MINUTES, LATEST_BREAKFAST)
-            self._unnamed_meal("breakfast", start, start + BREAKFAST_MINUTES, self.guide.meals.breakfast)
+        sets_out = slots[0].start - self._travel(slots[0].visit.site) if slots else self.frame.back
+        if self.frame.arrival:
+            self._arrive(self.frame.arrival, goes_out=bool(slots))
+        if self.frame.breakfast:
+            start = min(sets_out - BREAKFAST_MINUTES, BREAKFAST_HOURS[1])
+            self._unnamed_meal("breakfast", start, start + BREAKFAST_MINUTES, self.guide.meals.breakfast, self.here)
+        if not self.frame.arrival and slots:
+            self.now = sets_out
         for slot in slots:
-            self._wait_for(slot)
+            self._wait_for(slot.visit.site, slot.start)
             self._visit(slot)
 
     def close(self, tomorrow: "DayBuilder | None") -> None:
-        end, site = self.frame.end, self.compiler.sites.index(self.frame.end)
+        end, site = self.frame.end, self.compiler.site_of[self.frame.end.id]
+        if self.frame.departure:
+            self._depart(self.frame.departure, site)
+            return
         arrival = self.now + self._travel(site)
-        leg = self._go_to(site)
+        leg = self._go_to(site) or self.leg_to_bed
         if tomorrow:
-            rooms = self.request.room_count
-            wakes = minute_of(tomorrow.items[0].start) + 1440
-            self._at_place("stay", end, arrival, wakes, leg, rooms, rooms=rooms)
+            first, rooms, frames = tomorrow.items[0], self.request.room_count, self.compiler.frames
+            wakes = minute_of(first.start) + 1440 - (first.leg.minutes if first.leg else 0)
+            search = hotel_search(end, self.guide.city, frames[0].date, frames[-1].date, self.request)
+            self._at_place("stay", end, arrival, wakes, leg, rooms, rooms=rooms, links={"search": search})
         elif leg:
-            names = named("finish" if len(self.compiler.frames) > 1 else "finish_day", self.request.language, place=end)
-            self._add("free", arrival, arrival, leg=leg, near=end, purpose="finish", lat=end.lat, lon=end.lon, **names)
+            self._errand("finish", "finish" if self.has_hotel else "finish_day", end, arrival, arrival, leg)
+
+    def _arrive(self, passage: Passage, *, goes_out: bool) -> None:
+        gate = passage.gate
+        if not self.compiler.inward.ride:
+            at = minute_of(gate.at) + 1440 * (gate.at.date() > self.frame.date)
+            self._errand("arrive", "arrive", gate.station, at, passage.street, None)
+        self.now = passage.street
+        self._station_meal(passage, None)
+        if self.has_hotel:
+            self.now += leg_time(passage.leg)
+            if goes_out or self.frame.breakfast:
+                self._errand("bags", "leave_bags", self.frame.start, self.now, self.now + BAGS, passage.leg)
+            else:
+                self.leg_to_bed = passage.leg
+
+    def _depart(self, passage: Passage, site: int) -> None:
+        back, gate = self.frame.back, passage.gate
+        self._wait_for(site, back)
+        leg = self._go_to(site)
+        if self.has_hotel:
+            self._errand(
+                "bags", "collect_bags" if leg or back > CHECK_OUT else "check_out", self.here, back, back + BAGS, leg
+            )
+            leg = passage.leg
+        if passage.meal:
+            self._station_meal(passage, leg)
+            leg = None
+        if self.compiler.onward.ride:
+            self.items.append(_ride_item(self.compiler.onward, leg, self.request.travellers, self.request.language))
+        else:
+            at = minute_of(gate.at) + 1440 * (gate.at.date() > self.frame.date)
+            self._errand("depart", f"depart_{gate.vehicle}", gate.station, passage.street, at, leg)
+
+    def _station_meal(self, passage: Passage, leg: Leg | None) -> None:
+        if passage.meal:
+            (slot, start), station = passage.meal, passage.gate.station
+            self._unnamed_meal(SLOTS[slot], start, start + QUICK_MEAL, self.guide.meals.simple, station, leg=leg)
+
+    def _errand(self, purpose: str, key: str, place: Place, start: int, end: int, leg: Leg | None) -> None:
+        names = named(key, self.request.language, place=place)
+        self._add("free", start, end, leg=leg, near=place, purpose=purpose, lat=place.lat, lon=place.lon, **names)
 
     def _preferred_start(self, visit: Visit) -> float:
         if not visit.filler:
@@ -97,20 +188,20 @@ class DayBuilder:
         return int(self.compiler.travel[self.site][site])
 
     def _go_to(self, site: int) -> Leg | None:
-        leg = self.compiler.transport.leg(Hop(self.here, self.compiler.sites[site], self.guide.city))
+        leg = self.compiler.transport.leg(self.compiler.brief.hop(self.here, self.compiler.sites[site]))
         self.site = site
         return leg
 
-    def _wait_for(self, slot: Slot) -> None:
-        site = slot.visit.site
+    def _wait_for(self, site: int, due: int) -> None:
         there, travel = self.compiler.sites[site], self._travel(site)
-        if not self.items or slot.start - travel - self.now < SHORTEST_BREAK:
+        if not (self.items or self.frame.arrival) or due - travel - self.now < SHORTEST_BREAK:
             return
-        # After a day trip, or with the hotel next, the time is better spent at the other end.
-        homeward = there is self.frame.start or (self.here.reach_minutes and not there.reach_minutes)
-        leg = self._go_to(site) if homeward else None
-        start, end = (self.now + travel, slot.start) if homeward else (self.now, slot.start - travel)
-        key = "rest_base" if self.here is self.frame.start else "rest"
+        # After a day trip or a journey, or with the hotel next, the time is better spent at the other end.
+        onward = self.here.kind == "station" or (self.here.reach_minutes and not there.reach_minutes)
+        onward = onward or (there is self.compiler.base and not self.frame.departure)
+        leg = self._go_to(site) if onward else None
+        start, end = (self.now + travel, due) if onward else (self.now, due - travel)
+        key = "rest_base" if self.here is self.compiler.base else "rest"
         names = named(key, self.request.language, area=self.here.area or self.here)
         self._add("free", start, end, leg=leg, near=self.here, purpose="rest", **names)
 
@@ -119,13 +210,13 @@ class DayBuilder:
         leg, place, people = self._go_to(visit.site), self.here, self.request.travellers
         if visit.beside:
             price = self.guide.meals.simple + visit.cost / people
-            self._unnamed_meal(SLOTS[visit.slot], start, end, price, leg=leg, near=place)
+            self._unnamed_meal(SLOTS[visit.slot], start, end, price, place, leg=leg)
         elif visit.filler:
             self._at_place(SLOTS[visit.slot], place, start, end, leg, people)
         elif visit.slot == LUNCH:
             lunch = min(13 * 60, end - QUICK_MEAL - 30)
             self._at_place("sight", place, start, lunch, leg, people)
-            self._unnamed_meal("lunch", lunch, lunch + QUICK_MEAL, self.compiler.meal_price, where="meal_inside")
+            self._unnamed_meal("lunch", lunch, lunch + QUICK_MEAL, self.compiler.meal_price, None)
             self._add(
                 "free", self.now, end, purpose="continue", **named("continue", self.request.language, place=place)
             )
@@ -137,27 +228,18 @@ class DayBuilder:
     ) -> None:
         cost = None if place.price is None else round(place.price * count, 2)
         facts = {field: getattr(place, field) for field in ("name", "name_en", "name_zh", "lat", "lon")}
-        self._add(
-            kind,
-            start,
-            end,
-            leg=leg,
-            cost=cost,
-            place=place,
-            tip=self.compiler.brief.tips.get(place.id),
-            **facts,
-            **more,
-        )
+        facts["links"] = map_links(place, self.guide.city) | more.pop("links", {})
+        tip = self.compiler.brief.tips.get(place.id)
+        self._add(kind, start, end, leg=leg, cost=cost, place=place, tip=tip, **facts, **more)
 
-    def _unnamed_meal(
-        self, meal: Meal, start: int, end: int, price: float, where: str = "meal_near", **more: Any
-    ) -> None:
-        if self.here is self.frame.start and len(self.compiler.frames) > 1:
-            where = "meal_base"
+    def _unnamed_meal(self, meal: Meal, start: int, end: int, price: float, near: Place | None, **more: Any) -> None:
+        """With nothing `near`, it is inside the sight."""
+        where = "meal_inside" if not near else "meal_base" if near.kind == "stay" and self.has_hotel else "meal_near"
         dish = min(self._dishes(meal), key=lambda dish: self.served[dish], default=None)
         self.served.update([dish] if dish else [])
-        names = named(where, self.request.language, place=self.here)
-        self._add(meal, start, end, cost=round(price * self.request.travellers, 2), dish=dish, **names, **more)
+        names = named(where, self.request.language, place=near or self.here)
+        cost = round(price * self.request.travellers, 2)
+        self._add(meal, start, end, cost=cost, dish=dish, near=near, **names, **more)
 
     def _dishes(self, meal: Meal) -> Iterator[Dish]:
         for dish in () if self.request.allergies else self.guide.dishes:  # a guide does not list what is in them

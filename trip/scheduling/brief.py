@@ -1,15 +1,18 @@
-"""All that one plan is made from."""
+"""All that one city's part of a plan is made from. Prices are in the currency of the trip's first city."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
 from tripwright.trip.guide import Guide
+from tripwright.trip.legs import Hop, Measures
 from tripwright.trip.money import Rate
 from tripwright.trip.place import Place
 from tripwright.trip.request import Request
+from tripwright.trip.scheduling.keeping import Precedent
 from tripwright.trip.shortlist import Shortlist
+from tripwright.trip.timetable import Departure
 from tripwright.trip.weather import Weather
 
 
@@ -20,19 +23,38 @@ class Brief:
     shortlist: Shortlist
     weather: dict[date, Weather]
     rate: Rate | None = None
-    """From the budget's currency to the guide's."""
+    """From the budget's currency to the trip's."""
     not_before: int = 0
     """The first day's earliest minute, for a trip that starts today."""
     barred: frozenset[tuple[str, date]] = frozenset()
     """Visits that the checker refused."""
     tips: Mapping[str, str] = field(default_factory=dict)
+    number: int = 0
+    """Which of the destinations this is."""
+    inward: Sequence[Departure] = ()
+    """The timetable from the origin or the city before."""
+    homeward: Sequence[Departure] = ()
+    euro: float | None = None
+    """The price of a euro, for estimating fares."""
+    measures: Measures = field(default_factory=dict)
+    precedent: Precedent | None = None
+    """The plan to change as little as possible."""
 
     def local(self, amount: float) -> float:
         return round(amount * self.rate.value, 2) if self.rate else amount
 
     @property
     def limit(self) -> float | None:
+        """For the whole trip."""
         return self.local(self.request.budget.amount) if self.request.budget else None
+
+    @property
+    def currency(self) -> str:
+        return self.request.destinations[0].currency
+
+    @cached_property
+    def dates(self) -> list[date]:
+        return self.request.dates_by_city[self.number]
 
     @cached_property
     def sights(self) -> list[Place]:
@@ -43,8 +65,18 @@ class Brief:
         return [self.guide.by_id[id] for id in self.shortlist.food]
 
     @cached_property
+    def stays(self) -> list[Place]:
+        return [self.guide.by_id[id] for id in self.shortlist.stays]
+
+    @cached_property
     def wanted(self) -> list[Place]:
         return [self.guide.by_id[id] for id in self.shortlist.wanted]
 
+    def day_number(self, day: date) -> int:
+        return (day - self.request.dates[0]).days + 1
+
     def weather_on(self, day: date) -> Weather:
         return self.weather.get(day) or Weather(date=day, basis="unknown")
+
+    def hop(self, a: Place, b: Place) -> Hop:
+        return Hop(a, b, self.guide.city, self.measures, self.guide.waters)

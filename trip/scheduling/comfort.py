@@ -1,10 +1,9 @@
 """How well the party lives: the level that the budget buys, and the place to sleep."""
 
+from collections.abc import Sequence
 from math import log
-from statistics import mean
 from typing import NamedTuple
 
-from tripwright.trip.geo import km
 from tripwright.trip.legs import Transport
 from tripwright.trip.place import Place
 from tripwright.trip.scheduling.brief import Brief
@@ -14,6 +13,7 @@ from tripwright.trip.wording.phrases import named
 class Comfort(NamedTuple):
     """Prices are in typical meals, so that one table serves every currency."""
 
+    name: str
     stay: float  # where the room's price lies among the guide's, from 0 to 1
     meal: float
     hour: float  # what one person would pay to save an hour
@@ -21,34 +21,45 @@ class Comfort(NamedTuple):
 
 
 # The least that a trip can cost, and the most that can be seen for little more.
-BAREST = Comfort(0, 0, 0, 2000)
-FRUGAL = Comfort(0, 0, 0, 4)
+BAREST = Comfort("barest", 0, 0, 0, 2000)
+FRUGAL = Comfort("frugal", 0, 0, 0, 4)
 LEVELS = {
-    "luxury": Comfort(0.9, 3, 5, 0),
-    "treat": Comfort(0.8, 1.4, 1.2, 0),
-    "comfortable": Comfort(0.5, 1.6, 1.6, 0),
-    "standard": Comfort(0.45, 1.1, 0.6, 0.2),
-    "modest": Comfort(0.15, 0.9, 0.3, 1),
-    "thrifty": Comfort(0, 0.5, 0.05, 4),
+    level.name: level
+    for level in (
+        Comfort("luxury", 0.9, 3, 5, 0),
+        Comfort("treat", 0.8, 1.4, 1.2, 0),
+        Comfort("comfortable", 0.5, 1.6, 1.6, 0),
+        Comfort("standard", 0.45, 1.1, 0.6, 0.2),
+        Comfort("modest", 0.15, 0.9, 0.3, 1),
+        Comfort("thrifty", 0, 0.5, 0.05, 4),
+    )
 }
 
 
-def affordable_levels(brief: Brief) -> list[Comfort]:
-    """The levels to try, the best first. A stated style is the ceiling."""
+def affordable_levels(briefs: Sequence[Brief], money: float | None) -> list[Comfort]:
+    """The levels to try with this much to spend in town, the best first. A stated style is the ceiling."""
     names = list(LEVELS)
-    ceiling = brief.request.style or ("standard" if brief.limit is None else "luxury")
+    ceiling = briefs[0].request.style or ("standard" if money is None else "luxury")
     levels = [LEVELS[name] for name in names[names.index(ceiling) :]]
-    return [level for level in levels if brief.limit is None or _estimate(brief, level) <= brief.limit] or levels[-1:]
+    return [level for level in levels if money is None or living_cost(briefs, level) <= money] or levels[-1:]
 
 
-def _estimate(brief: Brief, level: Comfort) -> float:
-    request, meals, days = brief.request, brief.guide.meals, len(brief.request.dates)
-    sights = {place.id: place for place in (*brief.wanted, *brief.sights[: 3 * days])}.values()
-    tickets = sum((place.price or 0) + 2 * (place.reach_price or 0) for place in sights)
-    daily = meals.breakfast + 2 * level.meal * meals.typical + 4 * brief.guide.fares.transit
-    taxis = 0.5 * level.hour * meals.typical
-    room = (choose_base(brief, level).price or 0) * request.room_count
-    return request.travellers * (tickets + days * (daily + taxis)) + room * (days - 1)
+def living_cost(briefs: Sequence[Brief], level: Comfort) -> float:
+    """A rough figure for all but the journeys."""
+    request, cost = briefs[0].request, 0.0
+    # Journeys take about a day in all.
+    in_town = 1 - 0.6 * bool(request.home) / len(request.dates)
+    for brief in briefs:
+        meals, days = brief.guide.meals, len(brief.dates) * in_town
+        usual = brief.sights[: round(3 * days)] if level is not FRUGAL else []
+        sights = {place.id: place for place in (*brief.wanted, *usual)}.values()
+        tickets = sum((place.price or 0) + 2 * (place.reach_price or 0) for place in sights)
+        daily = meals.breakfast + 2 * max(level.meal * meals.typical, meals.simple) + 4 * brief.guide.fares.transit
+        taxis = 0.5 * level.hour * meals.typical
+        nights = len(brief.dates) - (brief is briefs[-1])
+        room = (choose_base(brief, level, nights).price or 0) * request.room_count
+        cost += request.travellers * (tickets + days * (daily + taxis)) + room * nights
+    return cost
 
 
 def transport(brief: Brief, level: Comfort) -> Transport:
@@ -57,39 +68,25 @@ def transport(brief: Brief, level: Comfort) -> Transport:
     return Transport(request, brief.guide.fares, hour * brief.guide.meals.typical * request.travellers / 60)
 
 
-def choose_base(brief: Brief, level: Comfort) -> Place:
+def choose_base(brief: Brief, level: Comfort, nights: int) -> Place:
     """Where each day starts and ends: a place to stay or, with none needed or known, a spot in town."""
-    guide, request = brief.guide, brief.request
-    near = guide.by_id.get(brief.shortlist.stay_near or "")
-    stays = [stay for stay in guide.of_kind("stay") if stay.id not in brief.shortlist.skipped]
-    if len(request.dates) == 1 or not stays:
-        return _spot(brief, near)
-    if near and near.kind == "stay" and near.name == request.stay_near:
-        return near
-    if near:
-        stays = _within(stays, near, max(1.0, min(km(stay, near) for stay in stays) + 0.3))
-    for place in brief.wanted if request.transport == ("walk",) else ():
-        stays = _within(stays, place, 2.5)
-    stays = [stay for stay in stays if stay.price is not None] or stays
+    stays, remoteness = brief.stays, brief.shortlist.stays
+    if not nights or not stays:
+        return _spot(brief, brief.guide.by_id.get(brief.shortlist.stay_near or ""))
     prices = sorted(stay.price or 0 for stay in stays)
     target = prices[int(level.stay * (len(prices) - 1))]
-    if request.night_price is not None:
-        most = max(brief.local(request.night_price), prices[0])
+    if brief.request.night_price is not None:
+        most = max(brief.local(brief.request.night_price), prices[0])
         stays = [stay for stay in stays if (stay.price or 0) <= most]
         target = most if level.stay > LEVELS["modest"].stay else min(target, most)
+    kept = brief.precedent.stays if brief.precedent and brief.precedent.level == level.name else frozenset()
     if level in (BAREST, FRUGAL):
         stays = [stay for stay in stays if (stay.price or 0) == prices[0]]
-    favourites = [*brief.wanted, *brief.sights[: 3 * len(request.dates)]]
 
-    def drawback(stay: Place) -> float:
-        distance = mean(min(km(stay, place), km(guide.city, place) + 5, 25) for place in favourites or [stay])
-        return distance + 6 * abs(log(((stay.price or 0) + 1) / (target + 1)))
+    def drawback(stay: Place) -> tuple[bool, float]:
+        return stay.id not in kept, remoteness[stay.id] + 6 * abs(log(((stay.price or 0) + 1) / (target + 1)))
 
     return min(stays, key=drawback)
-
-
-def _within(stays: list[Place], place: Place, reach: float) -> list[Place]:
-    return [stay for stay in stays if km(stay, place) <= reach] or stays
 
 
 def _spot(brief: Brief, near: Place | None) -> Place:

@@ -1,154 +1,165 @@
 """Turns a brief into the search's plain numbers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
-from math import inf, log
+from math import ceil, inf, log
 from statistics import median
 
-from tripwright.trip.hours import Span, entry_spans, minute_of, open_spans
-from tripwright.trip.itinerary import Meal
+from tripwright.trip.hours import Span, entry_spans, open_spans
 from tripwright.trip.legs import Hop
-from tripwright.trip.pace import LUNCH_INSIDE_FROM, QUICK_MEAL, effort, rhythm
+from tripwright.trip.pace import LUNCH, LUNCH_INSIDE_FROM, QUICK_MEAL, SLOTS, effort, rhythm
 from tripwright.trip.place import Place
 from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.scheduling.comfort import BAREST, Comfort, choose_base, transport
+from tripwright.trip.scheduling.crossings import Crossing
+from tripwright.trip.scheduling.frames import SLACK, Frame, Framer, stay_dates
+from tripwright.trip.scheduling.keeping import favouring
 from tripwright.trip.scheduling.problem import NONE, Problem, Tour, Visit
 from tripwright.trip.scheduling.windows import GRID, on_grid, sight_windows
-from tripwright.trip.tastes import topics
+from tripwright.trip.tastes import kinds, topics
 
-SLOTS: tuple[Meal, ...] = ("lunch", "dinner")
-LUNCH = 0
-DAY_STARTS, DAY_ENDS = 7 * 60, 23 * 60 + 30
-SLACK = 4  # minutes added to each leg, before rounding up
 UNREACHABLE = 10_000
+FULL_DAY = 13 * 60
 
 # Prizes, on the scale of `tastes.appeal`.
 REQUIRED = 1e7
 EMPTY_DAY = 1e5
+INTEREST = 250
 NAMED_MEAL = 9
-SEQUEL = 14
+SEQUEL = 18
+MIXED_DAY = 20
+# Where a guide has plenty of restaurants, at most one meal in three goes without.
+PLENTY, MAKESHIFT = 40, 3000
 
 
-def _weariness(distance: float, minutes: int) -> float:
-    """Distance counts even where a taxi makes it quick, or days would zigzag. A long ride is sat through once."""
-    return 3 * min(distance, 3) + 0.5 * min(distance, 12) + 0.12 * min(minutes, 45) + 0.04 * minutes
-
-
-@dataclass(frozen=True)
-class Frame:
-    """Where and when a day starts and ends."""
-
-    date: date
-    start: Place
-    leave: int
-    end: Place
-    back: int
+def _weariness(hop: Hop, minutes: int) -> float:
+    """Distance counts even where a taxi makes it quick, or days would zigzag. A day trip's ride is sat through once."""
+    return (
+        3 * min(hop.km, 3) + 0.5 * min(hop.km, 12) + 0.12 * min(minutes, 45 if hop.day_trip else inf) + 0.04 * minutes
+    )
 
 
 class Compiler:
     """At the `BAREST` level, the problem is to spend the least and not to see the most."""
 
-    def __init__(self, brief: Brief, level: Comfort) -> None:
-        self.brief, self.level = brief, level
+    def __init__(self, brief: Brief, level: Comfort, inward: Crossing, onward: Crossing) -> None:
+        self.brief, self.level, self.inward, self.onward = brief, level, inward, onward
         self.request, self.meals = brief.request, brief.guide.meals
         self.transport = transport(brief, level)
-        self.base = choose_base(brief, level)
-        self.frames = [
-            Frame(day, self.base, max(DAY_STARTS, on_grid(brief.not_before) * (n == 0)), self.base, DAY_ENDS)
-            for n, day in enumerate(self.request.dates)
-        ]
-        self.sites = [self.base, *brief.sights, *brief.food]
+        self.base = choose_base(brief, level, len(stay_dates(brief, inward.reaches, onward.leaves)) - 1)
+        self.frames = Framer(brief, self.base, self.transport).frames(inward.reaches, onward.leaves)
+        ends = {place.id: place for frame in self.frames for place in (frame.start, frame.end)}
+        self.sites = [*ends.values(), *brief.sights, *brief.food]
+        self.site_of = {place.id: site for site, place in enumerate(self.sites)}
         self._numbers: dict[object, int] = {}
+        themes = reversed(list(enumerate(brief.shortlist.themes.values())))
+        self._themes = {id: theme for theme, ids in themes for id in ids}
         # An unknown ticket is not free: the usual price of one is kept aside.
         self._usual_ticket = median([place.price for place in brief.sights if place.price] or [self.meals.simple])
         self._thrift = level.thrift / self.meals.typical / self.request.travellers
         self.travel, self.toll, self.fare = self._matrices()
 
-    def problem(self) -> Problem:
-        tours = [self._tour(number, frame) for number, frame in enumerate(self.frames, 1)]
-        limit = None if self.level is BAREST else self.brief.limit
+    def problem(self, budget: float) -> Problem:
+        """`budget` is what may be spent beyond the fixed cost."""
+        slots, at_stations = self._meal_counts
         return Problem(
-            tours,
+            [self._tour(frame) for frame in self.frames],
             self.travel,
             self.toll,
             self.fare,
-            budget=inf if limit is None else limit - self.fixed_cost + 1e-6,
+            budget=budget + 1e-6,
             empty_price=EMPTY_DAY,
             crowding_price=9 / rhythm(self.request).effort ** 2,
-            gap_price=4 / 120**2,
+            gap_price=6 / 120**2,
             repeat_price=2.5,
+            theme_prize=INTEREST,
+            most_makeshift=ceil((slots + at_stations) / 3) - at_stations if len(self.brief.food) >= PLENTY else inf,
+            makeshift_price=MAKESHIFT,
         )
 
     @property
-    def fixed_cost(self) -> float:
-        """Beds, breakfasts and the simplest meals. Visits cost only what they add, so food is never crowded out."""
-        nights = (self.base.price or 0) * self.request.room_count * (len(self.frames) - 1)
-        food = sum(
-            self.meals.breakfast * self.has_breakfast(frame) + self.meals.simple * len(self._mealtimes(frame))
-            for frame in self.frames
-        )
-        return nights + food * self.request.travellers
+    def bed_cost(self) -> float:
+        return (self.base.price or 0) * self.request.room_count * (len(self.frames) - 1)
 
-    def has_breakfast(self, frame: Frame) -> bool:
-        return frame.leave == DAY_STARTS
+    @property
+    def _meal_counts(self) -> tuple[int, int]:
+        """The lunches and dinners for the search to place, and those at stations."""
+        passages = [passage for frame in self.frames for passage in frame.passages]
+        return sum(len(frame.mealtimes) for frame in self.frames), sum(bool(passage.meal) for passage in passages)
+
+    @property
+    def food_cost(self) -> float:
+        """Breakfasts and the simplest meals. Visits cost only what they add, so food is never crowded out."""
+        breakfasts, meals = sum(frame.breakfast for frame in self.frames), sum(self._meal_counts)
+        return (self.meals.breakfast * breakfasts + self.meals.simple * meals) * self.request.travellers
+
+    @property
+    def fixed_cost(self) -> float:
+        transfers = sum(each.leg.cost for frame in self.frames for each in frame.passages if each.leg)
+        return self.bed_cost + self.food_cost + transfers
 
     def _matrices(self) -> tuple[list[list[float]], list[list[float]], list[list[float]]]:
-        size = len(self.sites)
+        sites, size = self.sites, len(self.sites)
         travel, toll, fare = ([[0.0] * size for _ in range(size)] for _ in range(3))
-        for i, a in enumerate(self.sites):
-            for j, b in enumerate(self.sites[:i]):
-                if (hop := Hop(a, b, self.brief.guide.city)).same_spot:
-                    continue
-                mode, minutes, cost = self.transport.choose(hop)
-                allowed = self.transport.allows(mode, minutes)
-                travel[i][j] = travel[j][i] = on_grid(minutes + SLACK) if allowed else UNREACHABLE
-                toll[i][j] = toll[j][i] = _weariness(hop.km, minutes) + self._thrift * cost
-                fare[i][j] = fare[j][i] = cost
-        for i, a in enumerate(self.sites):
-            for j in (j for j, b in enumerate(self.sites) if b.follows == a.name):
-                toll[i][j] -= SEQUEL
+        for i, a in enumerate(sites):
+            for j, b in enumerate(sites[:i]):
+                travel[i][j], toll[i][j], fare[i][j] = travel[j][i], toll[j][i], fare[j][i] = self._way(a, b)
+        # A routing service's times differ by direction.
+        for ends in (key[:2] for key in self.brief.measures if self.site_of.keys() >= {*key[:2]}):
+            for i, j in (map(self.site_of.__getitem__, pair) for pair in (ends, ends[::-1])):
+                travel[i][j], toll[i][j], fare[i][j] = self._way(sites[i], sites[j])
+        leaders = {place.name: site for site, place in enumerate(sites)}
+        for j, b in enumerate(sites):
+            if b.follows in leaders:
+                toll[leaders[b.follows]][j] -= SEQUEL
+        # A day trip starts from the hotel, and leaves only an evening for the town.
+        town = [i for i, place in enumerate(sites) if not place.reach_minutes and place.kind in ("sight", "food")]
+        for j in (j for j, place in enumerate(sites) if place.reach_minutes and not place.best_time):
+            for i in town:
+                toll[i][j] += MIXED_DAY
+                toll[j][i] += MIXED_DAY * (sites[i].kind == "sight" and not sites[i].best_time)
         return travel, toll, fare
+
+    def _way(self, a: Place, b: Place) -> tuple[float, float, float]:
+        if (hop := self.brief.hop(a, b)).same_spot:
+            return 0, 0, 0
+        mode, minutes, cost = self.transport.choose(hop)
+        travel = on_grid(minutes + SLACK) if self.transport.allows(mode, minutes) else UNREACHABLE
+        return travel, _weariness(hop, minutes) + self._thrift * cost, cost
 
     def _number(self, key: object) -> int:
         return self._numbers.setdefault(key, len(self._numbers))
 
-    def _mealtimes(self, frame: Frame) -> dict[int, Span]:
-        lunch, dinner = minute_of(self.meals.lunch_from), minute_of(self.meals.dinner_from)
-        times = (lunch, max(14 * 60, lunch + 60)), (dinner, max(20 * 60, dinner + 60))
-        return {
-            slot: (on_grid(first), last)
-            for slot, (first, last) in enumerate(times)
-            if frame.leave <= last and first + QUICK_MEAL <= frame.back
-        }
-
-    def _tour(self, number: int, frame: Frame) -> Tour:
-        mealtimes = self._mealtimes(frame)
+    def _tour(self, frame: Frame) -> Tour:
+        brief, number = self.brief, self.brief.day_number(frame.date)
         visits: list[Visit] = []
         for site, place in enumerate(self.sites):
-            if (place.id, frame.date) in self.brief.barred or self.brief.shortlist.wanted.get(place.id) not in (
-                None,
-                number,
-            ):
+            if (place.id, frame.date) in brief.barred or brief.shortlist.wanted.get(place.id) not in (None, number):
                 continue
-            if place.kind == "sight":
-                visits += self._sight_visits(site, place, frame, mealtimes)
-            for slot, span in mealtimes.items():
+            # An evening or a morning that belongs to another city's day is only for eating and sleeping.
+            if place.kind == "sight" and frame.date in brief.dates:
+                visits += self._sight_visits(site, place, frame)
+            for slot, span in frame.mealtimes.items():
                 if place.kind == "food":
                     visits += self._restaurant_visits(site, place, frame.date, slot, span)
                 else:
                     visits += self._unnamed_meals(site, slot, span)
+        if brief.precedent:
+            visits = favouring(visits, self.sites, brief.precedent, number)
         pace = rhythm(self.request)
-        start, end = self.sites.index(frame.start), self.sites.index(frame.end)
-        return Tour(start, end, frame.leave, frame.back, visits, list(mealtimes), pace.effort, pace.first_sight)
+        share = min(max((frame.back - frame.leave) / FULL_DAY, 0.5), 1)  # travelling tires too
+        start, end = self.site_of[frame.start.id], self.site_of[frame.end.id]
+        return Tour(
+            start, end, frame.leave, frame.back, visits, list(frame.mealtimes), pace.effort * share, pace.first_sight
+        )
 
-    def _sight_visits(self, site: int, place: Place, frame: Frame, mealtimes: dict[int, Span]) -> Iterator[Visit]:
-        required = place.id in self.brief.shortlist.wanted
+    def _sight_visits(self, site: int, place: Place, frame: Frame) -> Iterator[Visit]:
+        required, mealtimes = place.id in self.brief.shortlist.wanted, frame.mealtimes
         appeal = self.brief.shortlist.sights[place.id]
         if required:
             appeal = max(appeal, 60)  # so that its best day and hour matter
         if place.reach_minutes:
-            appeal *= min(0.45 * len(self.frames), 1.6)  # a short stay is for the city, a long one for getting out
+            appeal *= min(0.45 * len(self.brief.dates), 1.6)  # a short stay is for the city, a long one for getting out
             if place in self.brief.sights[:3] and len(self.frames) > 1:
                 appeal *= 1.5  # the Great Wall is why one comes
             if frame in (self.frames[0], self.frames[-1]):
@@ -166,11 +177,11 @@ class Compiler:
             extra = (self.meal_price - self.meals.simple) * self.request.travellers if slot == LUNCH else 0
             minutes += QUICK_MEAL * (slot == LUNCH)
             meals = [span for meal, span in mealtimes.items() if meal != slot]
-            travel = self.travel[self.sites.index(frame.start)][site]
+            travel = self.travel[self.site_of[frame.start.id]][site]
             for first, last, share in sight_windows(place, frame.date, minutes, travel, meals, self.brief):
                 last = min(last, 11 * 60) if slot == LUNCH else last
                 prize = (0.01 if self.level is BAREST else 1) * appeal * share * fullness
-                if first <= last:
+                if max(first, frame.leave) <= min(last, frame.back - minutes):
                     yield Visit(
                         site,
                         first,
@@ -181,7 +192,9 @@ class Compiler:
                         cost=cost + extra,
                         effort=effort(place, self.request),
                         slot=slot,
+                        theme=self._themes.get(place.id, NONE),
                         required=required,
+                        makeshift=slot == LUNCH,
                     )
 
     @property
@@ -194,9 +207,8 @@ class Compiler:
         for price, prize in {self.meals.simple: -2, self.meal_price: 0}.items():
             extra = (price - self.meals.simple) * self.request.travellers
             minutes = QUICK_MEAL if slot == LUNCH else 60
-            yield Visit(
-                site, *span, minutes, prize - self._thrift * extra, cost=extra, slot=slot, filler=True, beside=True
-            )
+            worth = prize - self._thrift * extra
+            yield Visit(site, *span, minutes, worth, cost=extra, slot=slot, filler=True, beside=True, makeshift=True)
 
     def _restaurant_visits(self, site: int, place: Place, day: date, slot: int, span: Span) -> Iterator[Visit]:
         required = place.id in self.brief.shortlist.wanted
@@ -221,6 +233,7 @@ class Compiler:
                     cost=extra,
                     slot=slot,
                     flavour=self._number(("flavour", place.category or place.id)),
+                    theme=self._themes.get(place.id, NONE),
                     filler=True,
                     required=required,
                 )
@@ -229,8 +242,10 @@ class Compiler:
         about, interests = topics(place), self.request.interests
         target = self.level.meal * self.meals.typical * (0.8 if slot == LUNCH else 1.2)
         dearness = log((price + 1) / (target + 1))
-        fame = 3 / (place.rank or 30) ** 0.4 + ("local" in about)
+        fame = 3 / (place.rank or 30) ** 0.4 + 2.5 * ("local" in about)
         # With a diet, a place known to cater for it is worth going out of one's way for.
         keenness = 1 + 0.5 * ("food" in interests) + 0.5 * bool(self.request.diet)
         liked = 8 * (not about.isdisjoint(interests))
+        if not self.request.diet and not liked and not kinds(place).isdisjoint(("vegetarian", "vegan", "halal")):
+            liked = -6  # a guide lists these for those who need them
         return float(keenness * (NAMED_MEAL + fame) + liked - (3.5 * dearness if dearness > 0 else -1.2 * dearness))

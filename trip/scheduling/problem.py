@@ -23,9 +23,12 @@ class Visit:
     effort: float = 0
     slot: int = NONE  # the meal that this visit provides
     flavour: int = NONE  # repeating a flavour costs `Problem.repeat_price`
+    theme: int = NONE  # each theme that a solution has earns `Problem.theme_prize`, once
     filler: bool = False  # there only to fill its slot, never chosen for its prize
     beside: bool = False  # offered only to a tour that already passes its site
     required: bool = False  # a tour of required visits alone may pass its effort cap
+    makeshift: bool = False
+    kept: bool = False  # as an earlier solution had it
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,3 +57,6 @@ class Problem:
     crowding_price: float = 0  # times effort squared, which evens the tours out
     gap_price: float = 0  # times a wait squared
     repeat_price: float = 0
+    theme_prize: float = 0
+    most_makeshift: float = inf
+    makeshift_price: float = 0  # for each makeshift visit beyond the most

@@ -16,6 +16,8 @@ LONGEST_STRING = 5
 WHOLE_TOURS, SWAPS = 0.1, 0.3
 # Groups tried in one move. It keeps a move's cost flat however many places there are.
 MOST_TRIED = 70
+# Fillers tried beside each site of a route, likewise.
+FILLERS_A_SITE = 4
 
 Removed = dict[int, list[Visit]]  # by tour
 
@@ -23,7 +25,7 @@ Removed = dict[int, list[Visit]]  # by tour
 def search(problem: Problem, iterations: int, *, seed: int = 0, start: Solution | None = None) -> Solution:
     """The best solution found. It may leave slots unfilled: see `Solution.complete`."""
     moves = Moves(problem, Random(seed))
-    best = current = start or moves.build()
+    best = current = moves.build(start or Solution.empty(problem))
     best_value = current_value = current.value
     temperature = HOT * moves.typical_prize
     cooling = (COLD / HOT) ** (1 / max(iterations, 1))
@@ -44,20 +46,28 @@ class Moves:
         self.options: list[dict[int, list[Visit]]] = [{} for _ in problem.tours]  # by tour and group
         self.fillers: list[dict[int, list[Visit]]] = [{} for _ in problem.tours]  # by tour and slot
         self.finest: dict[int, Visit] = {}  # by group
+        self.lightest: dict[int, float] = {}  # by group: the least effort that the cap counts
+        self._near: dict[tuple[int, int, int], list[Visit]] = {}
         for index, tour in enumerate(problem.tours):
             for visit in sorted(tour.visits, key=lambda visit: -visit.prize):
                 if visit.filler:
                     self.fillers[index].setdefault(visit.slot, []).append(visit)
                     continue
                 self.options[index].setdefault(visit.group, []).append(visit)
+                effort = 0 if visit.required else visit.effort
+                self.lightest[visit.group] = min(effort, self.lightest.get(visit.group, inf))
                 if visit.prize > self.finest.setdefault(visit.group, visit).prize:
                     self.finest[visit.group] = visit
+        self.sought = [
+            {slot: [visit for visit in visits if visit.theme != NONE] for slot, visits in fillers.items()}
+            for fillers in self.fillers
+        ]
         prizes = [visit.prize for visit in self.finest.values() if visit.prize > 0 and not visit.required]
         self.typical_prize = mean(prizes or [1])
 
-    def build(self) -> Solution:
+    def build(self, solution: Solution) -> Solution:
         """Required visits and one great one a tour, then meals, then the rest by prize."""
-        solution, tours = Solution.empty(self.problem), range(len(self.problem.tours))
+        tours = range(len(self.problem.tours))
         groups = sorted(self.finest, key=lambda group: -self.finest[group].prize)
         first = len(tours) + sum(visit.required for visit in self.finest.values())
         self._insert(solution, groups[:first], tours)
@@ -110,7 +120,7 @@ class Moves:
         for index, visits in removed.items():
             route = routes[index]
             kept = [visit for visit in route.visits if visit not in visits]
-            passed = {route.tour.start, *(visit.site for visit in kept if not visit.beside)}
+            passed = {route.tour.start, route.tour.end, *(visit.site for visit in kept if not visit.beside)}
             shorter = Route(self.problem, route.tour, [visit for visit in kept if visit.site in passed])
             # Without the triangle inequality, dropping a stop can break a route.
             routes[index] = shorter if shorter.feasible else Route(self.problem, route.tour, [])
@@ -150,15 +160,14 @@ class Moves:
             best: Insertion | None = None
             chosen = NONE
             spare = self.problem.budget - solution.cost
+            effort = self.lightest[group]
             for tour in tours:
-                visits = options[tour].get(group)
-                if (
-                    visits
-                    and (found := routes[tour].best_insertion(visits, spare))
-                    and (not best or found[0] > best[0])
-                ):
+                route = routes[tour]
+                if (effort and route.effort + effort > route.tour.effort) or group not in options[tour]:
+                    continue
+                if (found := route.best_insertion(options[tour][group], spare)) and (not best or found[0] > best[0]):
                     best, chosen = found, tour
-            if best and (bold or best[1] > 0):
+            if best and (bold or best[1] + solution.shared_gain(best[2]) > 0):
                 solution.insert(chosen, best[2], best[3])
 
     def _fill(self, solution: Solution, tours: Iterable[int]) -> None:
@@ -170,15 +179,31 @@ class Moves:
     def _best_filler(self, solution: Solution, tour: int, slot: int) -> Insertion | None:
         route, draw, spare = solution.routes[tour], self.random.random, solution.spare
         best, top = None, -inf
-        for visit in self.fillers[tour].get(slot, ()):
-            if visit.prize <= top:  # they are sorted by prize, and a detour only lowers it
-                break
-            if visit.site not in route.sites if visit.beside else visit.group in solution.taken:
+        for visit in self._fillers_for(solution, tour, slot):
+            shared = solution.shared_gain(visit)
+            if visit.prize + shared <= top or (best and draw() < 0.15):  # a detour only lowers the prize
                 continue
-            if best and draw() < 0.15:
-                continue
-            if found := route.best_insertion((visit,), spare):
-                score = found[0] - self.problem.repeat_price * solution.flavours.get(visit.flavour, 0)
-                if score > top:
-                    best, top = found, score
+            if (found := route.best_insertion((visit,), spare)) and found[0] + shared > top:
+                best, top = found, found[0] + shared
         return best
+
+    def _fillers_for(self, solution: Solution, tour: int, slot: int) -> Iterable[Visit]:
+        """The best few beside each of the route's sites, and those of a theme that is still lacking."""
+        taken, spare, toll = solution.taken, solution.spare, self.problem.toll
+        sought = self.sought[tour].get(slot, ())
+        found = {visit: None for visit in sought if visit.theme not in solution.themes and visit.group not in taken}
+        for site in dict.fromkeys(solution.routes[tour].sites):
+            if (near := self._near.get((tour, slot, site))) is None:
+                fillers = [
+                    visit for visit in self.fillers[tour].get(slot, ()) if not visit.beside or visit.site == site
+                ]
+                tolls = toll[site]
+                fillers.sort(key=lambda visit: (not visit.beside, 1.5 * tolls[visit.site] - visit.prize))
+                near = self._near[tour, slot, site] = fillers
+            left = FILLERS_A_SITE
+            for visit in near:
+                if visit.group not in taken and visit.cost <= spare:
+                    found[visit] = None
+                    if not (left := left - (not visit.beside)):
+                        break
+        return found

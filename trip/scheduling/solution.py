@@ -1,4 +1,4 @@
-"""A route for each tour, with what the tours share: the groups, the flavours and the budget."""
+"""A route for each tour, with what the tours share: the groups, flavours, themes and the budget."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,13 +8,16 @@ from tripwright.trip.scheduling.route import Route
 
 
 class Solution:
-    __slots__ = ("cost", "flavours", "problem", "routes", "taken")
+    __slots__ = ("cost", "flavours", "makeshift", "problem", "routes", "taken", "themes")
 
     def __init__(self, problem: Problem, routes: Sequence[Route]) -> None:
         self.problem, self.routes = problem, list(routes)
         self.cost = sum(route.cost for route in routes)
-        self.taken = {visit.group for route in routes for visit in route.visits} - {NONE}
-        self.flavours = Counter([visit.flavour for route in routes for visit in route.visits if visit.flavour != NONE])
+        visits = [visit for route in routes for visit in route.visits]
+        self.taken = {visit.group for visit in visits} - {NONE}
+        self.flavours = Counter([visit.flavour for visit in visits if visit.flavour != NONE])
+        self.makeshift = sum([visit.makeshift for visit in visits])
+        self.themes = {NONE, *[visit.theme for visit in visits]}
 
     @classmethod
     def empty(cls, problem: Problem) -> "Solution":
@@ -22,8 +25,22 @@ class Solution:
 
     @property
     def value(self) -> float:
-        repeats = sum(count * (count - 1) // 2 for count in self.flavours.values())
-        return sum(route.value for route in self.routes) - self.problem.repeat_price * repeats
+        problem, repeats = self.problem, sum(count * (count - 1) // 2 for count in self.flavours.values())
+        return (
+            sum(route.value for route in self.routes)
+            + problem.theme_prize * (len(self.themes) - 1)
+            - problem.repeat_price * repeats
+            - problem.makeshift_price * max(0, self.makeshift - problem.most_makeshift)
+        )
+
+    def shared_gain(self, visit: Visit) -> float:
+        """What a visit would add to the value, beyond its own route's."""
+        problem = self.problem
+        return (
+            problem.theme_prize * (visit.theme not in self.themes)
+            - problem.repeat_price * self.flavours.get(visit.flavour, 0)
+            - problem.makeshift_price * (visit.makeshift and self.makeshift >= problem.most_makeshift)
+        )
 
     @property
     def spare(self) -> float:
@@ -38,6 +55,8 @@ class Solution:
         before = self.routes[tour]
         self.routes[tour] = after = before.including(visit, position)
         self.cost += after.cost - before.cost
+        self.themes.add(visit.theme)
+        self.makeshift += visit.makeshift
         if visit.group != NONE:
             self.taken.add(visit.group)
         if visit.flavour != NONE:

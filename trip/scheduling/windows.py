@@ -57,18 +57,19 @@ def _time_rules(
 ) -> Iterator[Rule]:
     pace, (_, sunset) = rhythm(brief.request), daylight(day, brief.guide.city)
     if place.best_time == "morning" or (place.reach_minutes and not place.best_time):
-        # A day trip too sets out first thing, not after a stop in town.
+        # A day trip too sets out first thing, but a later hour serves for a second sight out there.
         earliest = max(pace.first_sight - 60, pace.leave - 30 + travel)
         yield 0, earliest, 0
-        yield max(MORNING_ENDS, entries[0][0] + 60, earliest + 45) + GRID, 1440, 0
+        yield max(MORNING_ENDS, entries[0][0] + 60, earliest + 45) + GRID, 1440, 0 if place.best_time else 0.85
     else:
         yield 0, max(pace.first_sight, pace.leave + travel), 0
     yield pace.last_sight - minutes + GRID, 1440, 0
     if place.best_time == "night":
         yield 0, sunset, 0
     elif place.best_time == "evening":
-        yield 0, EVENING_STARTS, 0.6
-    elif LIT_AT_NIGHT.isdisjoint(topics(place)):
+        yield 0, EVENING_STARTS, 0.7
+        yield 0, max(EVENING_STARTS, min(sunset - minutes // 2, 19 * 60)), 0.85
+    elif LIT_AT_NIGHT.isdisjoint(topics(place)) and entries[0][0] < EVENING_STARTS:
         if place.indoor:
             yield 18 * 60, 1440, 0.85
         else:

@@ -31,6 +31,9 @@ def render(page: Page) -> str:
 
 
 def _blocks(page: Page) -> Iterator[str]:
+    # Addresses are long, so they stand at the end.
+    addresses = dict.fromkeys(row.link[1] for day in page.days for row in day.rows if row.link)
+    numbers = {address: number for number, address in enumerate(addresses, 1)}
     yield f"# {escape(page.title)}"
     yield escape(page.summary)
     if page.warnings:
@@ -38,16 +41,19 @@ def _blocks(page: Page) -> Iterator[str]:
     for day in page.days:
         yield f"## {escape(day.title)}"
         yield escape(day.weather)
-        yield "\n".join(map(_row, day.rows))
+        yield "\n".join(_row(row, numbers) for row in day.rows)
     yield f"## {page.costs_title}"
     yield "\n".join(f"- {part} {amount}" for part, amount in page.costs)
     yield page.costs_note
     for title, lines in page.sections:
         yield f"## {title}"
         yield "\n".join(f"- {escape(line)}" for line in lines)
+    if numbers:
+        yield "\n".join(f"[{number}]: {address}" for address, number in numbers.items())
 
 
-def _row(row: Row) -> str:
-    title = f"**{escape(row.title)}**" if row.kind == "sight" else escape(row.title)
-    line = " · ".join(filter(None, [f"- {row.time or '↓'} {title}", row.cost]))
+def _row(row: Row, numbers: dict[str, int]) -> str:
+    title = f"**{escape(row.title)}**" if row.kind in ("sight", "train", "flight") else escape(row.title)
+    link = row.link and f"[{row.link[0]}][{numbers[row.link[1]]}]"
+    line = " · ".join(filter(None, [f"- {row.time or '↓'} {title}", row.cost, link]))
     return f"{line}  \n  {escape(row.detail)}" if row.detail else line

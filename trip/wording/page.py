@@ -6,12 +6,16 @@ from typing import NamedTuple
 
 from tripwright.trip.itinerary import Day, Item, Itinerary
 from tripwright.trip.names import name_key
+from tripwright.trip.pace import BOARDING, MEALTIMES
 from tripwright.trip.remarks import weather_advice
 from tripwright.trip.request import Request
 from tripwright.trip.weather import Weather
 from tripwright.trip.wording.phrases import Voice
 
-_SPENT_ON = {"sight": "tickets", "stay": "beds", "breakfast": "meals", "lunch": "meals", "dinner": "meals"}
+_SPENT_ON = {
+    "sight": "tickets", "stay": "beds", "train": "journeys", "flight": "journeys",
+    "breakfast": "meals", "lunch": "meals", "dinner": "meals",
+}  # fmt: skip
 
 
 class Row(NamedTuple):
@@ -20,6 +24,8 @@ class Row(NamedTuple):
     title: str
     cost: str
     detail: str = ""
+    link: tuple[str, str] | None = None
+    """Its label and its address."""
 
 
 class DayPage(NamedTuple):
@@ -56,37 +62,41 @@ def lay_out(
         (say("sources_title"), [*_sources(itinerary, say)]),
     ]
     return Page(
-        title=say("title", city=request.destinations[0], days=len(days)),
+        title=say("title", cities=request.destinations, days=len(days)),
         summary=" · ".join(summary),
         warnings=warnings,
         days=[_day(day, number, itinerary, request, say) for number, day in enumerate(days, 1)],
         costs_title=say("costs_title"),
         costs=list(_costs(itinerary, say)),
-        costs_note=say("costs_note"),
+        costs_note=say("costs_note_journeys" if request.home else "costs_note"),
         sections=[(title, lines) for title, lines in sections if lines],
     )
 
 
 def _day(day: Day, number: int, itinerary: Itinerary, request: Request, say: Voice) -> DayPage:
     areas = dict.fromkeys((place.area or place).label(say.language) for _, place in day.sights)
-    title = " · ".join(filter(None, [say("day", number=number, date=day.date), " → ".join(areas)]))
+    city = request.city_on(day.date).label(say.language) if request.destinations[1:] else ""
+    title = " · ".join(filter(None, [say("day", number=number, date=day.date), city, " → ".join(areas)]))
     advice = [say.note(note) for note in weather_advice(day, itinerary)]
     advice += [say("model_tip", tip=day.weather.advice)] if day.weather.advice else []
     rows: list[Row] = []
+    at_base = day.base
     for item in day.items:
         if leg := item.leg:
-            first = not any(row.kind == "leg" for row in rows)
             way = say(
-                "leg" if not first else "leg_from_bed" if len(itinerary.days) > 1 else "leg_from",
+                "leg" if not at_base else "leg_from_bed" if len(itinerary.days) > 1 else "leg_from",
                 mode=leg.mode,
                 minutes=leg.minutes,
                 km=leg.km,
-                start=day.base,
+                start=at_base,
             )
-            rows.append(Row("leg", "", way, say.money(leg.cost, itinerary.currency) if leg.cost else ""))
-        row = _row(item, itinerary.currency, say)
+            fare = say.money(leg.cost, itinerary.currency) if leg.cost else ""
+            link = (say("link_way"), leg.link) if leg.link else None
+            rows.append(Row("leg", "", way if leg.source else say("roughly", what=way), fare, link=link))
+        at_base = None if leg or item.place or item.service else at_base
+        row = _ride_row(item, itinerary.currency, say) if item.service else _row(item, itinerary.currency, say)
         # A restaurant's note names dishes, and nothing is known of what is in them.
-        rows.append(row._replace(detail="") if request.allergies and item.kind != "sight" else row)
+        rows.append(row._replace(detail="") if request.allergies and item.kind in MEALTIMES else row)
     return DayPage(title, say.word("joints", "sentence").join([describe(day.weather, say), *advice]), rows)
 
 
@@ -128,11 +138,33 @@ def _row(item: Item, currency: str, say: Voice) -> Row:
     if item.tip:
         detail = say.word("joints", "sentence").join(filter(None, [detail, say("model_tip", tip=item.tip)]))
     time = f"{item.start:%H:%M}" + (f"–{item.end:%H:%M}" if item.kind != "stay" and item.minutes else "")
-    return Row(item.kind, time, title, cost, detail)
+    link = (say("link_rooms"), item.links["search"]) if "search" in item.links else None
+    return Row(item.kind, time, title, cost, detail, link)
+
+
+def _ride_row(ride: Item, currency: str, say: Voice) -> Row:
+    assert ride.service, "a ride has its service"
+    service, later = ride.service, (ride.end.date() - ride.start.date()).days
+    name = " ".join(filter(None, [say.word("journey_modes", ride.kind), ride.code]))
+    title = say("ride_estimated" if service.estimated else "ride", name=name, way=ride)
+    facts = [
+        service.travel_class,
+        say("takes", minutes=ride.minutes),
+        say("board_early", minutes=BOARDING[service.mode]),
+    ]
+    if ride.start.utcoffset() != ride.end.utcoffset():
+        facts.append(say("local_times"))
+    if ride.cost is None:
+        cost = say("cost_unknown")
+    else:
+        cost = say("about", cost=(ride.cost, currency)) if service.estimated else say.money(ride.cost, currency)
+    time = f"{ride.start:%H:%M}–{ride.end:%H:%M}" + (f"{later:+}" if later else "")
+    detail = say.word("joints", "clause").join(filter(None, facts))
+    return Row(ride.kind, time, title, cost, detail, (say("link_tickets"), ride.links["search"]))
 
 
 def _costs(itinerary: Itinerary, say: Voice) -> Iterator[tuple[str, str]]:
-    spent = dict.fromkeys(("beds", "meals", "tickets", "fares"), 0.0)
+    spent = dict.fromkeys(("journeys", "beds", "meals", "tickets", "fares"), 0.0)
     for item in itinerary.items:
         spent[_SPENT_ON.get(item.kind, "fares")] += item.cost or 0
         spent["fares"] += item.leg.cost if item.leg else 0
@@ -145,8 +177,13 @@ def _costs(itinerary: Itinerary, say: Voice) -> Iterator[tuple[str, str]]:
 
 
 def _sources(itinerary: Itinerary, say: Voice) -> Iterator[str]:
-    sources = dict.fromkeys(item.place.source for item in itinerary.items if item.place and item.place.source)
+    credits = (item.place.source for item in itinerary.items if item.place and item.place.source)
+    sources = dict.fromkeys(source for credit in credits for source in credit.split(" + "))
     yield say("source_places", sources=list(sources))
-    yield say("source_legs")
+    legs = [item.leg for item in itinerary.items if item.leg]
+    routers = list(dict.fromkeys(leg.source for leg in legs if leg.source))
+    yield say("source_routes", sources=routers) if routers else say("source_legs")
+    if any(ride.service and not ride.service.estimated for ride in itinerary.rides):
+        yield say("source_timetable")
     if forecasts := dict.fromkeys(d.weather.source for d in itinerary.days if d.weather.source not in (None, *sources)):
         yield say("source_weather", sources=list(forecasts))

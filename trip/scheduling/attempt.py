@@ -1,0 +1,66 @@
+"""One try at a whole trip, with its journeys and its level of comfort given."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import inf
+
+from tripwright.trip.scheduling.brief import Brief
+from tripwright.trip.scheduling.comfort import BAREST, Comfort
+from tripwright.trip.scheduling.compile import Compiler
+from tripwright.trip.scheduling.crossings import Crossing
+from tripwright.trip.scheduling.keeping import resumed
+from tripwright.trip.scheduling.search import search
+from tripwright.trip.scheduling.solution import Solution
+
+ITERATIONS_A_DAY = 340
+# Finding out whether something fits at all takes far fewer.
+PROBES_A_DAY = 100
+TIME_FOR_A_SIGHT = 4 * 60  # of daylight
+
+
+def fares(briefs: Sequence[Brief], crossings: Sequence[Crossing]) -> float:
+    return round(sum(crossing.price for crossing in crossings) * briefs[0].request.travellers, 2)
+
+
+def town_money(briefs: Sequence[Brief], crossings: Sequence[Crossing]) -> float | None:
+    """What the budget leaves after the journeys."""
+    limit = briefs[0].limit
+    return limit if limit is None or briefs[0].request.journeys_extra else limit - fares(briefs, crossings)
+
+
+class Attempt:
+    def __init__(
+        self, briefs: Sequence[Brief], crossings: Sequence[Crossing], level: Comfort, effort: int = ITERATIONS_A_DAY
+    ) -> None:
+        self.level, self.crossings = level, crossings
+        self.fares, self.money = fares(briefs, crossings), town_money(briefs, crossings)
+        compilers = [Compiler(brief, level, *ends) for brief, ends in zip(briefs, pairwise(crossings), strict=True)]
+        self.cost = sum(compiler.fixed_cost for compiler in compilers)
+        """In town."""
+        self.stages: list[tuple[Compiler, Solution]] = []
+        days_left = len(briefs[0].request.dates)
+        for compiler in compilers:
+            # Each city may spend its share of what is left.
+            days = len(compiler.brief.dates)
+            spare = inf if self.money is None or level is BAREST else (self.money - self.cost) * days / days_left
+            problem = compiler.problem(spare)
+            solution = search(problem, effort * days, start=resumed(problem))
+            self.stages.append((compiler, solution))
+            self.cost, days_left = self.cost + solution.cost, days_left - days
+
+        tours = [
+            (compiler, frame, route)
+            for compiler, solution in self.stages
+            for frame, route in zip(compiler.frames, solution.routes, strict=True)
+        ]
+        visited = {compiler.sites[v.site].id for compiler, _, route in tours for v in route.visits if not v.beside}
+        self.missing = [place for brief in briefs for place in brief.wanted if place.id not in visited]
+        self.works = all(route.feasible for _, _, route in tours) and all(
+            solution.complete and not all(route.empty for route in solution.routes) for _, solution in self.stages
+        )
+        idle = sum(route.empty and frame.daylight >= TIME_FOR_A_SIGHT for _, frame, route in tours)
+        self.shortfall = (not self.works, len(self.missing), idle)
+
+    @property
+    def affordable(self) -> bool:
+        return self.money is None or self.cost <= self.money + 1e-6

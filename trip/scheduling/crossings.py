@@ -1,0 +1,189 @@
+"""The ways into, between and out of the trip's cities that the timetables and the traveller's words leave open."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from typing import NamedTuple
+
+from tripwright.trip.city import City
+from tripwright.trip.directory import is_short_for
+from tripwright.trip.hours import minute_of
+from tripwright.trip.notes import Note, warning
+from tripwright.trip.pace import BOARDING
+from tripwright.trip.place import Place
+from tripwright.trip.request import JourneyMode, Timing, Vehicle
+from tripwright.trip.scheduling.brief import Brief
+from tripwright.trip.timetable import Departure, estimates
+from tripwright.trip.wording.phrases import named
+
+ALIGHTING: dict[Vehicle, int] = {"train": 10, "flight": 35}
+BORDER = 50  # more minutes at either end of a flight abroad
+UNKNOWN_AIRPORT = 60  # minutes from town
+TO_FIRST_STATION = 90  # for a trip that starts today
+SAME_TICKET = 20  # a listed service this near a stated time is taken to be the traveller's own
+# No bed and no sight can be had on arriving between these minutes, or leaving before the last.
+SMALL_HOURS = (30, 5 * 60)
+EARLIEST_LEAVING = 6 * 60
+ESTIMATED_HOURS = range(7, 23)
+
+
+class Gate(NamedTuple):
+    """Where and when the party enters or leaves a city."""
+
+    station: Place
+    at: datetime
+    vehicle: Vehicle
+    margin: int  # minutes between the vehicle and the street
+
+
+@dataclass(frozen=True)
+class Ride:
+    service: Departure
+    origin: City
+    destination: City
+    start: datetime
+
+    @property
+    def end(self) -> datetime:
+        return (self.start.astimezone(UTC) + timedelta(minutes=self.service.minutes)).astimezone(self.destination.zone)
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """Each part is None where the plan does not cover it."""
+
+    leaves: Gate | None = None
+    ride: Ride | None = None
+    reaches: Gate | None = None
+
+    @property
+    def price(self) -> float:
+        return (self.ride and self.ride.service.price) or 0
+
+
+class Choice(NamedTuple):
+    crossings: list[Crossing]
+    """Empty where the wishes leave none."""
+    notes: list[Note]
+
+
+def choices(briefs: Sequence[Brief]) -> list[Choice]:
+    """One more than there are cities."""
+    return [_choice(before, after) for before, after in zip([None, *briefs], [*briefs, None], strict=True)]
+
+
+def _choice(before: Brief | None, after: Brief | None) -> Choice:
+    brief = after or before
+    assert brief, "a crossing touches a city"
+    request = brief.request
+    a, b = (each.guide.city if each else request.home for each in (before, after))
+    starts = request.set_out if not before else None if after else request.departure
+    ends = request.home_by if not after else None if before else request.arrival
+    if not a or not b or a.is_same(b) or (request.one_way and not after):
+        return Choice([_stated(before, after, ends if after else starts)], [])
+
+    vehicle = next((timing.vehicle for timing in (starts, ends) if timing and timing.vehicle), None)
+    modes: tuple[JourneyMode, ...] = (vehicle,) if vehicle else request.modes_to(b if after else None)
+    listed = after.inward if after else brief.homeward
+    guesses = [guess for guess in estimates(a, b, modes, brief.euro) if guess.suits(modes)]
+    hourly = [guess.model_copy(update={"departs": time(hour)}) for guess in guesses for hour in ESTIMATED_HOURS]
+    services = [service for service in listed or hourly if service.suits(modes)]
+    if not services:
+        others = sorted({service.mode for service in listed}) or ["flight"]
+        return Choice([], [warning("no_journey", modes=modes, origin=a, city=b, others=others)])
+
+    days = [*(before.dates[-1:] if before else ()), *(after.dates[:1] if after else ())]
+    rides = [Ride(each, a, b, datetime.combine(day, each.departs, a.zone)) for day in days for each in services]
+    rides = [ride for ride in rides if _is_bearable(ride, before, after)]
+    notes = []
+    if rides and (starts or ends):
+        misses = [_miss(ride, starts, ends) for ride in rides]
+        ticket = next((timing for timing in (starts, ends) if timing and timing.is_exact), None)
+        if ticket and guesses and (not listed or min(misses) > SAME_TICKET):
+            rides = [_on_ticket(guess, a, b, days[0], starts, ends) for guess in guesses]
+        else:
+            rides = [ride for ride, miss in zip(rides, misses, strict=True) if miss == min(misses)]
+            notes = [warning("timing_missed", origin=a, city=b)] if min(misses) else []
+    crossings = [
+        Crossing(
+            before and _gate(before, ride, ride.start, ride.service.from_station, starts, BOARDING),
+            ride,
+            after and _gate(after, ride, ride.end, ride.service.to_station, ends, ALIGHTING),
+        )
+        for ride in rides
+    ]
+    return Choice(crossings, notes if crossings else [warning("no_journey_in_time", origin=a, city=b)])
+
+
+def _is_bearable(ride: Ride, before: Brief | None, after: Brief | None) -> bool:
+    leaves, end = minute_of(ride.start), ride.end
+    if before and leaves < EARLIEST_LEAVING:
+        return False
+    if not after:
+        return True
+    if not before and after.not_before and leaves < after.not_before + TO_FIRST_STATION:
+        return False
+    first = after.request.dates[0]
+    small_hours = SMALL_HOURS[0] < minute_of(end) < SMALL_HOURS[1]
+    return not small_hours and first <= (end - timedelta(minutes=SMALL_HOURS[0] + 1)).date() <= after.dates[-1]
+
+
+def _miss(ride: Ride, starts: Timing | None, ends: Timing | None) -> int:
+    """By how many minutes a ride misses the stated times. Another station counts as a day."""
+    missed = 0
+    sides = (starts, ride.start, ride.service.from_station), (ends, ride.end, ride.service.to_station)
+    for timing, moment, station in sides:
+        if timing:
+            minute = minute_of(moment)
+            early = minute_of(timing.earliest) - minute if timing.earliest else 0
+            late = minute - minute_of(timing.latest) if timing.latest else 0
+            # "Home by ten" means that evening, and being late is worse than being early.
+            late += 1440 * (timing.latest is not None and moment.date() > ride.start.date() and not timing.is_exact)
+            missed += max(0, early) + 3 * max(0, late)
+            missed += 1440 * bool(timing.station and station and not is_short_for(timing.station, station))
+    return missed
+
+
+def _on_ticket(guess: Departure, a: City, b: City, day: date, starts: Timing | None, ends: Timing | None) -> Ride:
+    """An estimate, moved to the times of the traveller's own ticket."""
+    start = datetime.combine(day, starts.earliest, a.zone) if starts and starts.is_exact and starts.earliest else None
+    minutes = guess.minutes
+    if ends and ends.is_exact and ends.earliest:
+        end = datetime.combine(day, ends.earliest, b.zone).astimezone(UTC)
+        if start:
+            minutes = (end - start) // timedelta(minutes=1) % 1440 or minutes
+        else:  # too long a journey to end on the first day ends on the next
+            start = datetime.combine(day, (end - timedelta(minutes=minutes)).astimezone(a.zone).time(), a.zone)
+    assert start, "one end of a ticket is exact"
+    return Ride(guess.model_copy(update={"departs": start.time(), "minutes": minutes}), a, b, start)
+
+
+def _stated(before: Brief | None, after: Brief | None, timing: Timing | None) -> Crossing:
+    """With no journey to plan, the traveller may still say when they arrive or leave."""
+    brief = after or before
+    times = [minute_of(each) for each in (timing.earliest, timing.latest) if each] if timing else []
+    if not brief or not timing or not times:
+        return Crossing()
+    clock = time(*divmod(sum(times) // len(times), 60))
+    at = datetime.combine(brief.dates[0 if after else -1], clock, brief.guide.city.zone)
+    known = timing.station and brief.guide.directory.station(timing.station, timing.vehicle)
+    vehicle = timing.vehicle or ("flight" if known and known.category == "airport" else "train")
+    gate = _at_station(brief, at, vehicle, timing.station, (ALIGHTING if after else BOARDING)[vehicle])
+    return Crossing(reaches=gate) if after else Crossing(leaves=gate)
+
+
+def _gate(
+    brief: Brief, ride: Ride, at: datetime, station: str | None, timing: Timing | None, margins: dict[Vehicle, int]
+) -> Gate:
+    vehicle = ride.service.mode
+    abroad = vehicle == "flight" and ride.origin.country != ride.destination.country
+    return _at_station(brief, at, vehicle, station or (timing and timing.station), margins[vehicle] + BORDER * abroad)
+
+
+def _at_station(brief: Brief, at: datetime, vehicle: Vehicle, name: str | None, margin: int) -> Gate:
+    if station := brief.guide.directory.station(name or "", vehicle):
+        return Gate(station, at, vehicle, margin)
+    city = brief.guide.city
+    names = {"name": name} if name else named(f"some_{vehicle}_station", brief.request.language, city=city)
+    unknown = Place(id=f"unknown/{vehicle}", kind="station", lat=city.lat, lon=city.lon, **names)
+    return Gate(unknown, at, vehicle, margin + UNKNOWN_AIRPORT * (vehicle == "flight"))

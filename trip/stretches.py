@@ -1,0 +1,40 @@
+"""An itinerary cut at its journeys, into the time spent in each city."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+
+from tripwright.trip.city import City
+from tripwright.trip.itinerary import Item, Itinerary
+from tripwright.trip.request import Request
+
+
+@dataclass
+class Stretch:
+    city: City
+    arrival: Item | None = None
+    """The journey, or the traveller's own arrival, that begins it."""
+    departure: Item | None = None
+    days: dict[date, list[Item]] = field(default_factory=dict)
+
+    @property
+    def since(self) -> datetime | None:
+        return self.arrival and (self.arrival.end if self.arrival.service else self.arrival.start)
+
+    @property
+    def until(self) -> datetime | None:
+        return self.departure and (self.departure.start if self.departure.service else self.departure.end)
+
+
+def stretches(itinerary: Itinerary, request: Request) -> list[Stretch]:
+    found = [Stretch(request.destinations[0])]
+    for day in itinerary.days:
+        for item in day.items:
+            stretch = found[-1]
+            if item.purpose == "arrive" or (item.service and not item.near):
+                stretch.arrival = item
+            elif item.purpose == "depart" or item.service:
+                stretch.departure = item
+                found += [Stretch(item.to_city, item)] if item.reaches and item.to_city else []
+            else:
+                stretch.days.setdefault(day.date, []).append(item)
+    return found
