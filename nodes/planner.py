@@ -8,16 +8,15 @@ from tripwright.nodes.bench import Bench
 from tripwright.nodes.expert import Expert
 from tripwright.nodes.ranking import Picks, rank, reranked
 from tripwright.nodes.reports import Analysis, Draft, Findings, Forecast, Verdict
-from tripwright.nodes.sources import city_facts, rates, timetable_notes
+from tripwright.nodes.routing import routed
+from tripwright.nodes.sources import city_facts, rates, survey, timetable_notes
 from tripwright.nodes.state import State
 from tripwright.trip.notes import assumption, warning
 from tripwright.trip.request import Request
 from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.scheduling.plan import plan
+from tripwright.trip.shortlist import shortlists
 from tripwright.trip.weather import Weather
-
-
-MOST_ROUTINGS = 2  # a repaired plan may have new legs
 
 
 class Task(NamedTuple):
@@ -37,14 +36,22 @@ def prepare(state: State) -> Task:
 
 
 async def run(task: Task, bench: Bench) -> Draft:
-    request, say = task.request, bench.say
-    quote, needed = request.destinations[0].currency, await asyncio.to_thread(rates, request)
+    request, say, findings = task.request, bench.say, task.findings
+    cities = zip(request.destinations, findings.names, strict=True)
+    surveys = [await survey(city, names, bench.services) for city, names in cities]
+    guides, lists = [each.guide for each in surveys if each.guide], findings.shortlists
+    if len(guides) < len(surveys):  # a live source has failed since the scout asked it
+        notes = [warning("places_failed", reason=why) for each in surveys for why in each.failures or ["?"]]
+        return Draft(notes=tuple(notes), summary=say("did_nothing"), failed=True, stops=True)
+    if not all(shortlist.ids <= guide.by_id.keys() for shortlist, guide in zip(lists, guides, strict=True)):
+        lists = tuple(await asyncio.to_thread(shortlists, request, guides))
+    quote, needed = guides[0].city.currency, await asyncio.to_thread(rates, request, guides)
     if unknown := [base for base, rate in needed.items() if not rate]:
         return Draft(notes=(warning("no_rate", base=unknown[0], quote=quote),), summary=say("did_nothing"), stops=True)
-    guides = [await asyncio.to_thread(bench.services.atlas.guide, city) for city in request.destinations]
-    shortlists, picks = task.findings.shortlists, task.picks
+    picks = task.picks
     if picks is None:
-        picks = await rank(request, shortlists, guides, bench) if bench.has_model("planner") else {}
+        asks = bench.has_model("planner") and not findings.proposed
+        picks = await rank(request, lists, guides, bench) if asks else {}
     facts = await asyncio.to_thread(list, city_facts(request, guides, bench.services.atlas))
     briefs = [
         Brief(
@@ -57,12 +64,12 @@ async def run(task: Task, bench: Bench) -> Draft:
             tips={id: tip for id, tip in picks.items() if tip},
             **own,
         )
-        for shortlist, own in zip(shortlists, facts, strict=True)
+        for shortlist, own in zip(lists, facts, strict=True)
     ]
-    itinerary, notes, left_out, level = await asyncio.to_thread(plan, *briefs)
+    itinerary, notes, left_out, level = await routed(await asyncio.to_thread(plan, *briefs), briefs, bench)
     if not itinerary:
         return Draft(notes=tuple(notes), picks=picks, summary=say.note(notes[0]), stops=True)
-    abroad = (needed.get(currency) for currency in dict.fromkeys(city.currency for city in request.destinations))
+    abroad = (needed.get(currency) for currency in dict.fromkeys(guide.city.currency for guide in guides))
     notes += [assumption("converted", **dict(rate)) for rate in abroad if rate]
     notes += timetable_notes(request, bench.services.atlas)
     sights = sum(len(day.sights) for day in itinerary.days)

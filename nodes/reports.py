@@ -73,7 +73,13 @@ class Findings(Report):
 
     shortlists: tuple[Shortlist, ...] = ()
     """One for each destination."""
+    names: tuple[tuple[str, ...], ...] = ()
+    """For each destination, the sights that only a geocoder knows."""
+    proposed: bool = False
+    """A model named them, in its order of merit."""
     best: tuple[Named, ...] = ()
+    outline: tuple[Note, ...] = ()
+    """In place of a plan, where nothing confirms the model's names."""
 
     def gist(self, say: Voice) -> Json:
         return super().gist(say) | {"best": [place.label(say.language) for place in self.best]}

@@ -99,12 +99,16 @@ class Reply:
     def _trip(self, analysis: Analysis) -> Result:
         state = self.state
         if Findings.expert in self.done and (findings := Findings.of(state)).stops:
-            return self._plain("failed", notes=findings.notes)
+            if not findings.outline:
+                return self._plain("failed", notes=findings.notes)
+            result = self._plain("answered", paragraphs(map(self.say.note, findings.outline)), findings.notes)
+            result.warnings.insert(0, self.say.note(findings.outline[0]))
+            return result
         if Draft.expert not in self.done:
             return self._answered()
         findings, draft = Findings.of(state), Draft.of(state)
         if not draft.itinerary:
-            return self._plain("infeasible", notes=[*draft.notes, *findings.notes])
+            return self._plain("failed" if draft.failed else "infeasible", notes=[*draft.notes, *findings.notes])
         if (verdict := Verdict.of(state)).violations:
             return self._plain("failed", notes=verdict.notes)
         found, request = analysis.understanding, analysis.understanding.request

@@ -55,3 +55,7 @@ class DayAdvice(Shape):
 
 class Advice(Shape):
     days: Lenient[DayAdvice]
+
+
+class Proposed(Shape):
+    sights: Lenient[str]

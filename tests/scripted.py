@@ -11,6 +11,7 @@ _OPENINGS = {
     "extract": "You read a traveller's message",
     "steps": "You direct a team",
     "rank": "You know ",
+    "propose": "You list sights",
     "advise": "You advise",
     "react": "You are a travel assistant",
     "blueprint": "Lay out the whole job",

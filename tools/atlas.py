@@ -4,13 +4,13 @@ from pathlib import Path
 
 from tripwright.tools.gazetteer import gazetteer
 from tripwright.tools.guide_files import GuideFolder
-from tripwright.tools.timetables import Timetable
 from tripwright.trip.city import City
 from tripwright.trip.errors import SettingsError
 from tripwright.trip.geo import km
 from tripwright.trip.guide import Guide
 from tripwright.trip.reading.atlas import Region, Town
 from tripwright.trip.shortlist import FARTHEST_KM
+from tripwright.trip.timetable import Departure
 
 STARTER_GUIDES = Path(__file__).with_name("starter_guides")
 
@@ -63,10 +63,13 @@ class LocalAtlas:
         folder = self._folder(city)
         return folder is not None and folder.path.parent != STARTER_GUIDES
 
-    def timetable(self, a: City, b: City) -> Timetable:
+    def timetable(self, a: City, b: City) -> list[Departure]:
         folder = self._folder(a)
-        found = [folder.timetables[key] for key in sorted(b.keys) if key in folder.timetables] if folder else []
-        return Timetable([row for each in found for row in each.departures], [f for each in found for f in each.faults])
+        return [row for key in sorted(b.keys) for row in folder.timetables.departures.get(key, ())] if folder else []
+
+    def timetable_faults(self, city: City) -> list[str]:
+        folder = self._folder(city)
+        return folder.timetables.faults if folder else []
 
     def guides(self) -> list[Guide]:
         return [folder.guide for folder in self._folders]

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from tripwright.tools.guide_files import GuideFolder, place_rows, places_sheet
 from tripwright.tools.sheets import Row, Sheet
+from tripwright.tools.timetables import COLUMNS, journey_rows, journeys_sheet
 from tripwright.trip.city import City
 from tripwright.trip.errors import GuideError
 from tripwright.trip.geo import km
@@ -20,7 +21,7 @@ T = TypeVar("T")
 
 @dataclass
 class Report:
-    """An error keeps the guide from being read; a warning is probably a mistake."""
+    """An error keeps the guide, or one journey, from being read; a warning is probably a mistake."""
 
     folder: Path
     errors: list[str] = field(default_factory=list)
@@ -63,6 +64,8 @@ def _check(path: Path) -> Report:
         _check_places(report, folder.city if folder else None)
         if folder and not report.errors:  # whatever else would stop a plan
             report.counts.update(place.kind for place in folder.guide.places)
+        if sheet := journeys_sheet(path):
+            report.counts["journey"] = len(report.sound(sheet, journey_rows(sheet), COLUMNS))
     except GuideError as error:
         report.errors.append(str(error))
     return report

@@ -13,8 +13,8 @@ from pydantic import ValidationError
 
 from tripwright.tools.sheets import Row, Sheet
 from tripwright.tools.text_files import read_text
+from tripwright.tools.timetables import Timetables, read_timetables
 from tripwright.tools.usual_prices import usual_prices
-from tripwright.tools.timetables import Timetable, read_timetables
 from tripwright.trip.city import City
 from tripwright.trip.errors import GuideError, reason
 from tripwright.trip.guide import Climate, Dish, Fares, Guide, Meals, Water, with_shared_reach
@@ -75,8 +75,8 @@ class GuideFolder:
             raise GuideError(f"{self.path / 'guide.toml'}: {error.title.lower()}: {reason(error)}.") from None
 
     @cached_property
-    def timetables(self) -> dict[str, Timetable]:
-        return read_timetables(self.path / "journeys.csv")
+    def timetables(self) -> Timetables:
+        return read_timetables(self.path)
 
     def _priced(self, table: str, position: int) -> object:
         given = self._about.get(table, {})

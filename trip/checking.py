@@ -48,7 +48,7 @@ def check(
         faults += _visits(day, number, request, wanted, skipped)
     dates = {id(item): day.date for day in itinerary.days for item in day.items}
     found += [
-        Violation(rule=rule, subject=item.name, place=item.place and item.place.id, day=dates[id(item)])
+        Violation(rule=rule, subject=item.name, place=item.place.id if item.place else None, day=dates[id(item)])
         if item
         else Violation(rule=rule)
         for rule, item in faults
@@ -74,7 +74,7 @@ def _whole_trip(itinerary: Itinerary, request: Request, wanted: set[str]) -> Ite
 
 def _way(itinerary: Itinerary, request: Request) -> Iterator[Fault]:
     here, city, free_from = itinerary.days[0].base, request.destinations[0], None
-    for day, item in ((day, item) for day in itinerary.days for item in day.items):
+    for day, item in [(each, item) for each in itinerary.days for item in each.items]:
         there, leg = item.place or item.near or here, item.leg
         # A late arrival or departure takes a day into the next morning.
         on_the_day = day.date in (item.start.date(), (item.start - timedelta(hours=0 if item.service else 9)).date())

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import time
 from functools import cached_property
 from itertools import pairwise
+from statistics import median
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
@@ -12,11 +13,12 @@ from pydantic import Field
 from tripwright.trip.city import City
 from tripwright.trip.directory import Directory
 from tripwright.trip.geo import Latitude, Located, Longitude, km
-from tripwright.trip.money import Amount
+from tripwright.trip.money import Amount, Rate
 from tripwright.trip.names import Frozen, Named
 from tripwright.trip.place import Kind, Place
 
 SAME_TOWN_KM = 3
+_ROOMS = {"budget": 3, "comfort": 6, "luxury": 15}  # in typical meals
 
 Point = tuple[float, float]
 Monthly = Annotated[tuple[float, ...], Field(min_length=12, max_length=12)]
@@ -112,10 +114,25 @@ class Guide:
         """The best known first."""
         return [place for place in self._ranked if place.kind == kind]
 
-    def priced_at(self, rate: float) -> "Guide":
+    @cached_property
+    def _usual_ticket(self) -> float:
+        return median([place.price for place in self.of_kind("sight")[:60] if place.price] or [self.meals.simple])
+
+    def likely_price(self, place: Place) -> float:
+        """An unknown price is not zero: this much is kept aside for it."""
+        if place.price is not None:
+            return place.price
+        if place.kind == "sight":
+            return 0 if place.is_open_air else self._usual_ticket
+        meals = _ROOMS.get(place.category or "", _ROOMS["comfort"]) if place.kind == "stay" else 1
+        return meals * self.meals.typical
+
+    def priced_at(self, exchange: Rate) -> "Guide":
         """With every price in another currency."""
+        rate = exchange.value
         return replace(
             self,
+            city=self.city.model_copy(update={"currency": exchange.quote}),
             places=tuple(converted(place, rate, "price", "reach_price") for place in self.places),
             fares=converted(self.fares, rate, *Fares.model_fields),
             meals=converted(self.meals, rate, "breakfast", "simple", "typical"),

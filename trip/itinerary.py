@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Literal
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
 from tripwright.trip.city import City
 from tripwright.trip.guide import Dish
@@ -37,6 +37,8 @@ class Item(Named):
     lat: float | None = None
     lon: float | None = None
     cost: float | None = 0
+    likely_cost: float | None = None
+    """Where the cost is unknown, what was kept aside for it. It is not in the total."""
     leg: Leg | None = None
     """How one gets here from the item before."""
     rooms: int | None = None
@@ -49,7 +51,7 @@ class Item(Named):
     dish: Dish | None = None
     purpose: Literal["rest", "continue", "finish", "bags", "arrive", "depart"] | None = None
     """What free time is for. `continue` is the rest of a visit that lunch broke."""
-    links: dict[str, str] = {}
+    links: dict[str, str] = Field(default_factory=dict)
     """Maps (`osm`, `amap`), and a `search` for a room or a ticket."""
 
     # A train or a flight. It leaves from `near`, if that is in one of the trip's cities.
@@ -101,6 +103,16 @@ class Itinerary(Frozen):
     @property
     def items(self) -> Iterator[Item]:
         return (item for day in self.days for item in day.items)
+
+    @property
+    def ways(self) -> Iterator[tuple[Place, Place, Leg]]:
+        """Each leg, with its two ends."""
+        here = self.days[0].base
+        for item in self.items:
+            there = item.place or item.near or here
+            if item.leg and here and there:
+                yield here, there, item.leg
+            here = item.reaches or there
 
     @property
     def rides(self) -> list[Item]:

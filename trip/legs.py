@@ -50,6 +50,10 @@ class Hop:
         """Even those who only walk ride to and from a station."""
         return "station" in (self.a.kind, self.b.kind)
 
+    @property
+    def is_mapped(self) -> bool:
+        return not (self.a.is_placeholder or self.b.is_placeholder)
+
     def measure(self, mode: Mode) -> Measure | None:
         return self._measures.get((self.a.id, self.b.id, mode)) if self._measures else None
 
@@ -90,8 +94,8 @@ class Transport:
             minutes=minutes,
             cost=cost,
             km=max(0.1, round(measure.km if measure else hop.road_km, 1)),
-            source=measure and measure.source,
-            link=navigation_link(hop.a, hop.b, mode, hop.city),
+            source=measure.source if measure else None,
+            link=navigation_link(hop.a, hop.b, mode, hop.city) if hop.is_mapped else None,
         )
 
     def allows(self, mode: Mode, minutes: int) -> bool:

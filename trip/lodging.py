@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from tripwright.trip.geo import km
+from tripwright.trip.geo import Located, km
 from tripwright.trip.guide import Guide
 from tripwright.trip.languages import LANGUAGES, VOCABULARIES
 from tripwright.trip.names import fold
@@ -51,6 +51,9 @@ def lodgings(
         stays = left or stays
         return bool(left)
 
+    def within(reach: float, place: Place) -> Callable[[Place], bool]:
+        return lambda stay: km(stay, place) <= reach
+
     def has(amenity: str) -> Callable[[Place], bool]:
         if amenity in _CLASSES and prices and not any(amenity == stay.category for stay in stays):
             low, high = (prices[int(share * (len(prices) - 1))] for share in _CLASSES[amenity])
@@ -63,13 +66,13 @@ def lodgings(
     if request.beds and not narrow(lambda stay: stay.beds == request.beds):
         unmet.append("one_bed" if request.beds == 1 else "twin_beds")
     if near and stays:
-        reach = max(1.0, min(km(stay, near) for stay in stays) + 0.3)
-        narrow(lambda stay: km(stay, near) <= reach)
+        narrow(within(max(1.0, min(km(stay, near) for stay in stays) + 0.3), near))
     for place in wanted if request.transport == ("walk",) else ():
-        narrow(lambda stay, place=place: km(stay, place) <= 2.5)  # type: ignore[misc]
+        narrow(within(2.5, place))
     narrow(lambda stay: stay.price is not None)
     favourites = [*wanted, *sights][:12]
-    narrow(lambda stay: any(km(stay, place) <= IN_TOWN_KM for place in (guide.city, *wanted)))
+    centres: list[Located] = [guide.city, *wanted]
+    narrow(lambda stay: any(km(stay, centre) <= IN_TOWN_KM for centre in centres))
 
     # A day trip is no reason to sleep out of town.
     reaches = [(place, min(km(guide.city, place) + 5, 25)) for place in favourites]
@@ -78,7 +81,7 @@ def lodgings(
         for stay in stays
     }
     # Of a long list, the best placed at each step of price.
-    stays.sort(key=lambda stay: stay.price or 0)
+    stays.sort(key=guide.likely_price)
     step = -(-len(stays) // MOST_KEPT) or 1
     steps = (stays[n : n + step] for n in range(0, len(stays), step))
     kept = [*stays[:1], *(min(each, key=lambda stay: remoteness[stay.id]) for each in steps)]

@@ -11,6 +11,7 @@ from tripwright.trip.names import Named
 
 Kind = Literal["sight", "food", "stay", "station"]
 
+UNKNOWN = "unknown/"
 USUAL_MINUTES = {"sight": 90, "food": 60}
 
 
@@ -46,6 +47,16 @@ class Place(Named):
     @property
     def usual_minutes(self) -> int:
         return self.minutes or USUAL_MINUTES.get(self.kind, 0)
+
+    @property
+    def is_placeholder(self) -> bool:
+        """A station whose position is unknown."""
+        return self.id.startswith(UNKNOWN)
+
+    @property
+    def is_open_air(self) -> bool:
+        """Of a kind that seldom has a door or a ticket."""
+        return not self.indoor and self.category in ("street", "park", "viewpoint", "landmark")
 
     @property
     def names(self) -> list[str]:

@@ -39,7 +39,7 @@ def _journeys(itinerary: Itinerary, request: Request) -> Iterator[Note]:
         yield warning("journeys_estimated", journeys=estimated)
     yield from (advice("book_journey", journey=ride, date=ride.start.date()) for ride in rides)
     stations = [item.near for item in itinerary.items if item.near] + [ride.reaches for ride in rides if ride.reaches]
-    if unknown := [station for station in stations if station.id.startswith("unknown/")]:
+    if unknown := [station for station in stations if station.is_placeholder]:
         yield assumption("stations_unknown", places=list(dict.fromkeys(unknown)))
     if request.transport == ("walk",) and any(item.leg and item.leg.mode != "walk" for item in itinerary.items):
         yield assumption("ride_to_station")

@@ -25,11 +25,15 @@ class Shortlist(Frozen):
     """Each with its distance from the best sights."""
     wanted: dict[str, int | None]
     """Asked for by name, each with the day that it is pinned to."""
-    themes: dict[str, tuple[str, ...]] = {}
+    themes: dict[str, tuple[str, ...]]
     """For each interest, the places of which a plan should have one."""
     skipped: tuple[str, ...] = ()
     stay_near: str | None = None
     notes: tuple[Note, ...] = ()
+
+    @property
+    def ids(self) -> set[str]:
+        return {*self.sights, *self.food, *self.stays, *self.wanted}
 
 
 def shortlists(request: Request, guides: Sequence[Guide]) -> list[Shortlist]:

@@ -18,11 +18,13 @@ class Stretch:
 
     @property
     def since(self) -> datetime | None:
-        return self.arrival and (self.arrival.end if self.arrival.service else self.arrival.start)
+        item = self.arrival
+        return None if not item else item.end if item.service else item.start
 
     @property
     def until(self) -> datetime | None:
-        return self.departure and (self.departure.start if self.departure.service else self.departure.end)
+        item = self.departure
+        return None if not item else item.start if item.service else item.end
 
 
 def stretches(itinerary: Itinerary, request: Request) -> list[Stretch]:

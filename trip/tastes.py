@@ -124,4 +124,4 @@ def appeal(place: Place, standing: int, request: Request) -> float:
         worth *= 0.3
     if "strenuous" in about and request.company:
         worth *= 0.75
-    return float(worth * (place.usual_minutes / 120) ** 0.5)
+    return float(worth * (max(place.usual_minutes, 45) / 120) ** 0.5)

@@ -88,7 +88,7 @@ def test_a_terminal_gets_a_set_page_that_fits_its_width():
             while chunk := os.read(ours, 4096):
                 output += chunk
     os.close(ours)
-    lines = re.sub(r"\x1b\[[\d;]*m", "", output.decode()).splitlines()
+    lines = re.sub(r"\x1b\[[\d;]*m|\x1b]8;[^\x1b]*\x1b\\", "", output.decode()).splitlines()
     assert b"\x1b[1" in output
     assert "成都1日游" in lines
     assert max(map(cell_len, lines)) == 60

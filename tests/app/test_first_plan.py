@@ -261,12 +261,6 @@ def test_no_gap_goes_unexplained(planner):
             assert item.start - before.end < timedelta(minutes=35 + (item.leg.minutes if item.leg else 0))
 
 
-def test_an_origin_and_further_cities_are_reported_as_not_planned(planner):
-    result = planner.ask("From Shanghai: 2 days in Chengdu, then 3 days in Xi'an")
-    assert (result.request.days, len(result.itinerary.days)) == (5, 2)
-    assert ["Shanghai" in result.warnings[0], "Xi'an" in result.warnings[1]] == [True, True]
-
-
 def test_a_city_with_no_places_says_so_and_what_would_help(planner):
     result = planner.ask("3 days in Ulaanbaatar")
     assert (result.status, result.itinerary, result.request.days) == ("failed", None, 3)

@@ -10,15 +10,15 @@ from tripwright.trip.checking import check
 from tripwright.trip.request import Budget
 from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.scheduling.plan import plan
-from tripwright.trip.shortlist import shortlist
+from tripwright.trip.shortlist import shortlists
 
 
 @cache
 def sound():
     request = conversation("7月7号两个人去成都两天，预算3000，一定要去武侯祠").request
     guide = ATLAS.guide(request.destinations[0])
-    found = shortlist(request, guide)
-    return plan(Brief(request, guide, found, {})).itinerary, request, found
+    found = shortlists(request, [guide])
+    return plan(Brief(request, guide, found[0], {})).itinerary, request, found
 
 
 def changed(model, **fields):
@@ -88,5 +88,32 @@ def test_a_wish_that_is_not_granted_is_caught(wish, rule):
 
 
 def test_a_pin_on_another_day_is_caught():
-    found = sound()[2]
-    assert "pin" in rules(found=changed(found, wanted=dict.fromkeys(found.wanted, 9)))
+    found = sound()[2][0]
+    assert "pin" in rules(found=[changed(found, wanted=dict.fromkeys(found.wanted, 9))])
+
+
+@cache
+def with_journeys():
+    request = conversation("7月7号两个人从上海去成都两天，坐飞机").request
+    guide = ATLAS.guide(request.destinations[0])
+    found = shortlists(request, [guide])
+    return plan(Brief(request, guide, found[0], {}, euro=8)).itinerary, request, found
+
+
+@pytest.mark.parametrize(
+    ("spoil", "wish", "rule"),
+    [
+        (lambda i: [i], {}, None),
+        (lambda i: [], {}, "journeys"),
+        (lambda i: [changed(i, code="CA123")], {}, "timetable"),
+        (lambda i: [changed(i, cost=i.cost * 2)], {}, "price"),
+        (lambda i: [changed(i, start=i.start - timedelta(minutes=45))], {}, "no_time"),
+        (lambda i: [i], {"journey_modes": ("train",)}, "journey_mode"),
+    ],
+)
+def test_a_spoilt_journey_is_caught(spoil, wish, rule):
+    itinerary, request, found = with_journeys()
+    *days, last = itinerary.days
+    spoilt = changed(itinerary, days=[*days, changed(last, items=[*last.items[:-1], *spoil(last.items[-1])])])
+    broken = rules(spoilt, changed(request, **wish), found)
+    assert rule in broken if rule else not broken

@@ -46,7 +46,7 @@ def assemble(stages: Sequence[tuple[Compiler, Solution]], limit: float | None) -
     days = tuple(
         Day(
             date=day,
-            city=compiler.brief.guide.city.name,
+            city=compiler.brief.city.name,
             weather=compiler.brief.weather_on(day),
             base=bases.get(day),
             items=tuple(items[day]),
@@ -55,13 +55,15 @@ def assemble(stages: Sequence[tuple[Compiler, Solution]], limit: float | None) -
         for day in compiler.brief.dates
     )
     total = round(sum(day.cost for day in days), 2)
-    return Itinerary(currency=first.brief.currency, total=total, days=days, limit=limit, rate=first.brief.rate)
+    return Itinerary(
+        currency=first.brief.guide.city.currency, total=total, days=days, limit=limit, rate=first.brief.rate
+    )
 
 
 def _ride_item(crossing: Crossing, leg: Leg | None, people: int, language: Language) -> Item:
     assert crossing.ride, "only a planned journey is an item"
     ride, service = crossing.ride, crossing.ride.service
-    board, alight = (gate and gate.station for gate in (crossing.leaves, crossing.reaches))
+    board, alight = (gate.station if gate else None for gate in (crossing.leaves, crossing.reaches))
     ends = {
         "origin": board or service.from_station or ride.origin,
         "city": alight or service.to_station or ride.destination,
@@ -70,15 +72,15 @@ def _ride_item(crossing: Crossing, leg: Leg | None, people: int, language: Langu
         kind=service.mode,
         start=ride.start,
         end=ride.end,
-        lat=board and board.lat,
-        lon=board and board.lon,
+        lat=board.lat if board else None,
+        lon=board.lon if board else None,
         cost=None if service.price is None else round(service.price * people, 2),
         leg=leg,
         near=board,
         links={"search": journey_search(service.mode, ride.origin, ride.destination, ride.start.date())},
         code=service.code,
-        from_station=service.from_station or (board and board.name),
-        to_station=service.to_station or (alight and alight.name),
+        from_station=service.from_station or (board.name if board else None),
+        to_station=service.to_station or (alight.name if alight else None),
         to_city=ride.destination,
         reaches=alight,
         service=service,
@@ -107,7 +109,7 @@ class DayBuilder:
         if self.frame.breakfast:
             start = min(sets_out - BREAKFAST_MINUTES, BREAKFAST_HOURS[1])
             self._unnamed_meal("breakfast", start, start + BREAKFAST_MINUTES, self.guide.meals.breakfast, self.here)
-        if not self.frame.arrival and slots:
+        elif slots and not self.frame.arrival:
             self.now = sets_out
         for slot in slots:
             self._wait_for(slot.visit.site, slot.start)
@@ -229,6 +231,8 @@ class DayBuilder:
         cost = None if place.price is None else round(place.price * count, 2)
         facts = {field: getattr(place, field) for field in ("name", "name_en", "name_zh", "lat", "lon")}
         facts["links"] = map_links(place, self.guide.city) | more.pop("links", {})
+        if cost is None:
+            facts["likely_cost"] = round(self.guide.likely_price(place) * count, 2)
         tip = self.compiler.brief.tips.get(place.id)
         self._add(kind, start, end, leg=leg, cost=cost, place=place, tip=tip, **facts, **more)
 

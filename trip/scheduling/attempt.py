@@ -44,7 +44,7 @@ class Attempt:
             days = len(compiler.brief.dates)
             spare = inf if self.money is None or level is BAREST else (self.money - self.cost) * days / days_left
             problem = compiler.problem(spare)
-            solution = search(problem, effort * days, start=resumed(problem))
+            solution = search(problem, effort * max(days, 2), start=resumed(problem))
             self.stages.append((compiler, solution))
             self.cost, days_left = self.cost + solution.cost, days_left - days
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
+from tripwright.trip.city import City
 from tripwright.trip.guide import Guide
 from tripwright.trip.legs import Hop, Measures
 from tripwright.trip.money import Rate
@@ -49,8 +50,8 @@ class Brief:
         return self.local(self.request.budget.amount) if self.request.budget else None
 
     @property
-    def currency(self) -> str:
-        return self.request.destinations[0].currency
+    def city(self) -> City:
+        return self.request.destinations[self.number]
 
     @cached_property
     def dates(self) -> list[date]:

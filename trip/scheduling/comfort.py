@@ -53,11 +53,11 @@ def living_cost(briefs: Sequence[Brief], level: Comfort) -> float:
         meals, days = brief.guide.meals, len(brief.dates) * in_town
         usual = brief.sights[: round(3 * days)] if level is not FRUGAL else []
         sights = {place.id: place for place in (*brief.wanted, *usual)}.values()
-        tickets = sum((place.price or 0) + 2 * (place.reach_price or 0) for place in sights)
+        tickets = sum(brief.guide.likely_price(place) + 2 * (place.reach_price or 0) for place in sights)
         daily = meals.breakfast + 2 * max(level.meal * meals.typical, meals.simple) + 4 * brief.guide.fares.transit
         taxis = 0.5 * level.hour * meals.typical
         nights = len(brief.dates) - (brief is briefs[-1])
-        room = (choose_base(brief, level, nights).price or 0) * request.room_count
+        room = brief.guide.likely_price(choose_base(brief, level, nights)) * request.room_count
         cost += request.travellers * (tickets + days * (daily + taxis)) + room * nights
     return cost
 
@@ -70,21 +70,21 @@ def transport(brief: Brief, level: Comfort) -> Transport:
 
 def choose_base(brief: Brief, level: Comfort, nights: int) -> Place:
     """Where each day starts and ends: a place to stay or, with none needed or known, a spot in town."""
-    stays, remoteness = brief.stays, brief.shortlist.stays
+    stays, remoteness, price = brief.stays, brief.shortlist.stays, brief.guide.likely_price
     if not nights or not stays:
         return _spot(brief, brief.guide.by_id.get(brief.shortlist.stay_near or ""))
-    prices = sorted(stay.price or 0 for stay in stays)
+    prices = sorted(map(price, stays))
     target = prices[int(level.stay * (len(prices) - 1))]
     if brief.request.night_price is not None:
         most = max(brief.local(brief.request.night_price), prices[0])
-        stays = [stay for stay in stays if (stay.price or 0) <= most]
+        stays = [stay for stay in stays if price(stay) <= most]
         target = most if level.stay > LEVELS["modest"].stay else min(target, most)
     kept = brief.precedent.stays if brief.precedent and brief.precedent.level == level.name else frozenset()
     if level in (BAREST, FRUGAL):
-        stays = [stay for stay in stays if (stay.price or 0) == prices[0]]
+        stays = [stay for stay in stays if price(stay) == prices[0]]
 
     def drawback(stay: Place) -> tuple[bool, float]:
-        return stay.id not in kept, remoteness[stay.id] + 6 * abs(log(((stay.price or 0) + 1) / (target + 1)))
+        return stay.id not in kept, remoteness[stay.id] + 6 * abs(log((price(stay) + 1) / (target + 1)))
 
     return min(stays, key=drawback)
 

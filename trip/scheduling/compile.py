@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import date
 from math import ceil, inf, log
-from statistics import median
 
 from tripwright.trip.hours import Span, entry_spans, open_spans
 from tripwright.trip.legs import Hop
@@ -54,8 +53,6 @@ class Compiler:
         self._numbers: dict[object, int] = {}
         themes = reversed(list(enumerate(brief.shortlist.themes.values())))
         self._themes = {id: theme for theme, ids in themes for id in ids}
-        # An unknown ticket is not free: the usual price of one is kept aside.
-        self._usual_ticket = median([place.price for place in brief.sights if place.price] or [self.meals.simple])
         self._thrift = level.thrift / self.meals.typical / self.request.travellers
         self.travel, self.toll, self.fare = self._matrices()
 
@@ -79,7 +76,7 @@ class Compiler:
 
     @property
     def bed_cost(self) -> float:
-        return (self.base.price or 0) * self.request.room_count * (len(self.frames) - 1)
+        return self.brief.guide.likely_price(self.base) * self.request.room_count * (len(self.frames) - 1)
 
     @property
     def _meal_counts(self) -> tuple[int, int]:
@@ -112,12 +109,12 @@ class Compiler:
         for j, b in enumerate(sites):
             if b.follows in leaders:
                 toll[leaders[b.follows]][j] -= SEQUEL
-        # A day trip starts from the hotel, and leaves only an evening for the town.
+        # A day trip starts from the hotel, and leaves time for only a short stop in town.
         town = [i for i, place in enumerate(sites) if not place.reach_minutes and place.kind in ("sight", "food")]
         for j in (j for j, place in enumerate(sites) if place.reach_minutes and not place.best_time):
             for i in town:
                 toll[i][j] += MIXED_DAY
-                toll[j][i] += MIXED_DAY * (sites[i].kind == "sight" and not sites[i].best_time)
+                toll[j][i] += MIXED_DAY * (sites[i].usual_minutes > 90 and sites[i].kind == "sight")
         return travel, toll, fare
 
     def _way(self, a: Place, b: Place) -> tuple[float, float, float]:
@@ -164,7 +161,7 @@ class Compiler:
                 appeal *= 1.5  # the Great Wall is why one comes
             if frame in (self.frames[0], self.frames[-1]):
                 appeal *= 0.85  # luggage makes these poor days for going far
-        cost = (self._usual_ticket if place.price is None else place.price) * self.request.travellers
+        cost = self.brief.guide.likely_price(place) * self.request.travellers
         rivals = [other for other in self.brief.wanted if place.group and other.group == place.group]
         if rivals and not required:
             return
@@ -212,7 +209,7 @@ class Compiler:
 
     def _restaurant_visits(self, site: int, place: Place, day: date, slot: int, span: Span) -> Iterator[Visit]:
         required = place.id in self.brief.shortlist.wanted
-        price = self.meals.typical if place.price is None else place.price
+        price = self.brief.guide.likely_price(place)
         too_dear = self.request.meal_price is not None and price > self.brief.local(self.request.meal_price)
         if not required and (too_dear or (place.meals and SLOTS[slot] not in place.meals)):
             return
@@ -228,7 +225,7 @@ class Compiler:
                     first,
                     last,
                     minutes,
-                    prize - (spans is None),
+                    prize - (spans is None) - 2 * (place.price is None),
                     group=self._number(place.id),
                     cost=extra,
                     slot=slot,

@@ -52,7 +52,7 @@ def shortcomings(attempt: Attempt, itinerary: Itinerary) -> Iterator[Note]:
         for number, day in enumerate(itinerary.days, 1)
         if day.date in whole and sum(effort(place, request) for _, place in day.sights) < 0.45 * rhythm(request).effort
     ]
-    if thin and not first.precedent:
+    if thin:
         meal = first.guide.meals.typical * request.travellers
         tight = itinerary.limit is not None and itinerary.limit - itinerary.total < meal
         yield warning("ran_out_of_money" if tight else "ran_short", days=thin)
@@ -86,7 +86,7 @@ def _lifted(request: Request, wish: str) -> dict[str, Any]:
 
 def too_little(briefs: Sequence[Brief], barest: Attempt) -> Iterator[Note]:
     first = briefs[0]
-    request, currency, rate = first.request, first.currency, first.rate
+    request, currency, rate = first.request, first.guide.city.currency, first.rate
     beds = sum(compiler.bed_cost for compiler, _ in barest.stages)
     food = sum(compiler.food_cost for compiler, _ in barest.stages)
     fares = 0 if request.journeys_extra else barest.fares

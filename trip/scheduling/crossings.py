@@ -10,7 +10,7 @@ from tripwright.trip.directory import is_short_for
 from tripwright.trip.hours import minute_of
 from tripwright.trip.notes import Note, warning
 from tripwright.trip.pace import BOARDING
-from tripwright.trip.place import Place
+from tripwright.trip.place import UNKNOWN, Place
 from tripwright.trip.request import JourneyMode, Timing, Vehicle
 from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.timetable import Departure, estimates
@@ -76,7 +76,7 @@ def _choice(before: Brief | None, after: Brief | None) -> Choice:
     brief = after or before
     assert brief, "a crossing touches a city"
     request = brief.request
-    a, b = (each.guide.city if each else request.home for each in (before, after))
+    a, b = (each.city if each else request.home for each in (before, after))
     starts = request.set_out if not before else None if after else request.departure
     ends = request.home_by if not after else None if before else request.arrival
     if not a or not b or a.is_same(b) or (request.one_way and not after):
@@ -106,9 +106,9 @@ def _choice(before: Brief | None, after: Brief | None) -> Choice:
             notes = [warning("timing_missed", origin=a, city=b)] if min(misses) else []
     crossings = [
         Crossing(
-            before and _gate(before, ride, ride.start, ride.service.from_station, starts, BOARDING),
+            _gate(before, ride, ride.start, ride.service.from_station, starts, BOARDING) if before else None,
             ride,
-            after and _gate(after, ride, ride.end, ride.service.to_station, ends, ALIGHTING),
+            _gate(after, ride, ride.end, ride.service.to_station, ends, ALIGHTING) if after else None,
         )
         for ride in rides
     ]
@@ -177,7 +177,8 @@ def _gate(
 ) -> Gate:
     vehicle = ride.service.mode
     abroad = vehicle == "flight" and ride.origin.country != ride.destination.country
-    return _at_station(brief, at, vehicle, station or (timing and timing.station), margins[vehicle] + BORDER * abroad)
+    name = station or (timing.station if timing else None)
+    return _at_station(brief, at, vehicle, name, margins[vehicle] + BORDER * abroad)
 
 
 def _at_station(brief: Brief, at: datetime, vehicle: Vehicle, name: str | None, margin: int) -> Gate:
@@ -185,5 +186,5 @@ def _at_station(brief: Brief, at: datetime, vehicle: Vehicle, name: str | None, 
         return Gate(station, at, vehicle, margin)
     city = brief.guide.city
     names = {"name": name} if name else named(f"some_{vehicle}_station", brief.request.language, city=city)
-    unknown = Place(id=f"unknown/{vehicle}", kind="station", lat=city.lat, lon=city.lon, **names)
+    unknown = Place(id=UNKNOWN + vehicle, kind="station", lat=city.lat, lon=city.lon, **names)
     return Gate(unknown, at, vehicle, margin + UNKNOWN_AIRPORT * (vehicle == "flight"))

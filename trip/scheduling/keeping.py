@@ -64,6 +64,7 @@ def favouring(visits: list[Visit], sites: Sequence[Place], precedent: Precedent,
     favoured = []
     for visit in visits:
         id = sites[visit.site].id
+        bonus: float
         if visit.filler:
             bonus = SAME_MEAL * any(_is(visit, stop, sites) for stop in stops) if visit.beside or id in here else 0
         elif id in anywhere:

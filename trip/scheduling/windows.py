@@ -14,7 +14,7 @@ from tripwright.trip.weather import HOT_SPAN
 
 GRID = 5  # every time in a plan is a multiple of this
 # Where hours are unknown, the middle of the day is the safest guess.
-CAUTIOUS_HOURS = ((10 * 60, 17 * 60),)
+CAUTIOUS_HOURS, OPEN_AIR_HOURS = ((10 * 60, 17 * 60),), ((9 * 60, 20 * 60),)
 MORNING_ENDS, EVENING_STARTS = 9 * 60 + 30, 17 * 60
 LIT_AT_NIGHT = frozenset({"street", "shopping", "market", "viewpoint", "show", "cruise", "nightlife"})
 
@@ -31,7 +31,8 @@ def sight_windows(
     """The first start, the last start and the share of the prize. `travel` is from the day's start."""
     spans = open_spans(place, day, brief.guide.city)
     if spans is None:
-        spans = ((18 * 60, 23 * 60),) if place.best_time in ("evening", "night") else CAUTIOUS_HOURS
+        by_day = OPEN_AIR_HOURS if place.is_open_air else CAUTIOUS_HOURS
+        spans = ((18 * 60, 23 * 60),) if place.best_time in ("evening", "night") else by_day
     entries = entry_spans(place, spans, minutes)
     if not entries:
         return

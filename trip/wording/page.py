@@ -56,6 +56,8 @@ def lay_out(
         say("party", count=request.travellers),
         say("total" if itinerary.limit is None else "total_of", total=total, limit=limit),
     ]
+    if aside := round(sum(item.likely_cost or 0 for item in itinerary.items)):
+        summary.append(say("kept_aside", amount=(aside, itinerary.currency)))
     sections = [
         (say("book_title"), bookings),
         (say("assumptions_title"), assumptions),
@@ -127,7 +129,7 @@ def _row(item: Item, currency: str, say: Voice) -> Row:
     if item.kind in ("breakfast", "lunch", "dinner", "stay"):
         title = say(item.kind, name=title, rooms=item.rooms or 0)
     if item.cost is None:
-        cost = say("cost_unknown")
+        cost = say("cost_likely", cost=(item.likely_cost, currency)) if item.likely_cost else say("cost_unknown")
     elif item.cost:
         cost = say.money(item.cost, currency) if place else say("about", cost=(item.cost, currency))
     else:
@@ -171,7 +173,7 @@ def _costs(itinerary: Itinerary, say: Voice) -> Iterator[tuple[str, str]]:
     sums = {part: amount for part, amount in spent.items() if amount}
     sums["total"] = itinerary.total
     if itinerary.limit is not None:
-        sums["left"] = itinerary.limit - itinerary.total
+        sums["left"] = itinerary.limit - itinerary.total - sum(item.likely_cost or 0 for item in itinerary.items)
     for part, amount in sums.items():
         yield say.word("costs", part), say.money(max(0, amount), itinerary.currency)
 

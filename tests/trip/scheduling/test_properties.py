@@ -1,23 +1,26 @@
 """Whatever the request and the guide, a delivered plan passes the checker, and needs no repair to do so."""
 
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 from random import Random
 
 import pytest
 
 from tests.guides import place, write_guide
+from tripwright.nodes.sources import city_facts
 from tripwright.tools.atlas import LocalAtlas
 from tripwright.trip.checking import check
-from tripwright.trip.request import Budget, Pin, Request
+from tripwright.trip.request import Budget, Pin, Request, Timing
 from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.scheduling.plan import plan
-from tripwright.trip.shortlist import shortlist
+from tripwright.trip.shortlist import shortlists
+from tripwright.trip.timetable import Departure
 from tripwright.trip.weather import Weather
 from tripwright.trip.wording.markdown import render
 from tripwright.trip.wording.page import lay_out
 from tripwright.trip.wording.phrases import Voice
 
-STARTERS = LocalAtlas().guides()
+ATLAS = LocalAtlas()
+STARTERS = ATLAS.guides()
 HOURS = [
     "", "24/7", "09:00-17:00", "Tu-Su 10:00-18:00; PH off", "Mo-Fr 09:10-12:20,14:00-17:33", "18:00-02:00",
     "Sa,Su 11:00-15:00", "sunrise-sunset", "Apr-Oct 08:00-20:00", "off", "unknown", "11:30-14:00,17:00-22:00",
@@ -62,8 +65,33 @@ def random_guide(random, folder):
     return LocalAtlas(write_guide(folder, [*sights, *food, *stays]), starter_guides=False).guides()[0]
 
 
-def random_brief(random, guide):
-    days, travellers = random.choice([1, 1, 2, 3, 4]), random.choice([1, 2, 3, 7, 50])
+def random_timing(random):
+    clocks = sorted(time(random.randrange(24), random.choice([0, 17, 45])) for _ in range(2))
+    times = random.choice(
+        [(clocks[0], clocks[0]), (clocks[1], clocks[1]), (None, clocks[1]), (clocks[0], None), clocks]
+    )
+    timing = Timing(earliest=times[0], latest=times[1], vehicle=random.choice([None, "train", "flight"]))
+    return random.choice([None, None, None, timing])
+
+
+def random_timetable(random):
+    return [
+        Departure(
+            mode=random.choice(["train", "flight"]),
+            code=f"X{n}",
+            to_city="",
+            departs=time(random.randrange(24), random.randrange(60)),
+            minutes=random.choice([25, 133, 400, 800, 1900]),
+            price=random.choice([None, 20, 300.5]),
+        )
+        for n in range(random.choice([0, 0, 3, 20]))
+    ]
+
+
+def random_briefs(random, guide):
+    others = [other for other in STARTERS if other is not guide]
+    guides = [guide, *random.sample(others, random.choice([0, 0, 0, 1, 2]))]
+    days, travellers = random.choice([1, 1, 2, 3, 4]) + 2 * (len(guides) - 1), random.choice([1, 2, 3, 7, 50])
     names = [place.name for place in guide.places if place.kind in ("sight", "food")]
 
     def some(values, most):
@@ -72,7 +100,14 @@ def random_brief(random, guide):
     amount = guide.meals.typical * days * travellers * random.choice([1, 2.5, 4, 8, 40])
     request = Request(
         language=random.choice(["zh", "en"]),
-        destinations=[guide.city],
+        destinations=[guide.city for guide in guides],
+        origin=random.choice([None, random.choice(others).city]),
+        journey_modes=random.choice([[], [], [], ["train"], ["flight"]]),
+        one_way=random.random() < 0.1,
+        journeys_extra=random.random() < 0.5,
+        arrival=random_timing(random),
+        departure=random_timing(random),
+        beds=random.choice([None, 2]),
         # The first spans a change of the clocks.
         start_date=random.choice([date(2026, 10, 24), date(2026, 7, 1) + timedelta(random.randrange(365))]),
         days=days,
@@ -96,30 +131,39 @@ def random_brief(random, guide):
         )
         for day in request.dates
     }
-    return Brief(
-        request, guide, shortlist(request, guide), weather, not_before=random.choice([0, 0, 0, random.randrange(1500)])
-    )
+    late = random.choice([0, 0, 0, random.randrange(1500)])
+    return [
+        Brief(
+            request=request,
+            shortlist=shortlist,
+            weather=weather,
+            not_before=late * (not facts["number"]),
+            **facts | {"inward": random_timetable(random), "homeward": random_timetable(random)},
+        )
+        for shortlist, facts in zip(shortlists(request, guides), city_facts(request, guides, ATLAS), strict=True)
+    ]
 
 
 def planned(seed, folder):
     random = Random(seed)
-    brief = random_brief(random, random_guide(random, folder) if seed % 3 else random.choice(STARTERS))
-    return brief, plan(brief)
+    briefs = random_briefs(random, random_guide(random, folder) if seed % 3 else random.choice(STARTERS))
+    return briefs, plan(*briefs)
 
 
 @pytest.mark.parametrize("seed", [*range(60), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(60, 500))])
 def test_a_plan_passes_the_checker_or_the_notes_say_why_there_is_none(seed, tmp_path):
-    brief, (itinerary, notes, left_out) = planned(seed, tmp_path)
+    briefs, (itinerary, notes, left_out, _) = planned(seed, tmp_path)
+    brief = briefs[0]
     said = [Voice(brief.request.language).note(note) for note in notes]
     if not itinerary:
         assert said
         return
-    assert check(itinerary, brief.request, brief.shortlist, frozenset(left_out)) == []
+    assert check(itinerary, brief.request, [each.shortlist for each in briefs], frozenset(left_out)) == []
     assert all(brief.guide.by_id[id].label(brief.request.language) in " ".join(said) for id in left_out)
     assert render(lay_out(brief.request, itinerary, said, [], [])).count("\n## ") > len(itinerary.days)
 
 
 def test_most_of_these_requests_do_get_a_plan_and_always_the_same(tmp_path):
-    outcomes = [planned(seed, tmp_path)[1] for seed in range(12)]
+    outcomes = [planned(seed, tmp_path)[1] for seed in range(16)]
     assert sum(outcome.itinerary is not None for outcome in outcomes) >= 6
     assert outcomes[:4] == [planned(seed, tmp_path)[1] for seed in range(4)]

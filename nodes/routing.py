@@ -1,0 +1,49 @@
+"""Has a routing service time the legs of a plan, and repairs the schedule where they differ from the estimates."""
+
+import asyncio
+from dataclasses import replace
+
+from tripwright.nodes.bench import Bench
+from tripwright.tools.rates import exchange_rate
+from tripwright.trip.guide import converted
+from tripwright.trip.itinerary import Itinerary
+from tripwright.trip.notes import warning
+from tripwright.trip.scheduling.brief import Brief
+from tripwright.trip.scheduling.keeping import Precedent
+from tripwright.trip.scheduling.plan import Outcome, plan
+
+MOST_ROUNDS = 3  # a repaired plan may have new legs
+
+
+async def routed(outcome: Outcome, briefs: list[Brief], bench: Bench) -> Outcome:
+    failures: list[str] = []
+    for _ in range(MOST_ROUNDS):
+        if not outcome.itinerary or failures:
+            break
+        measured = [await _measured(brief, outcome.itinerary, failures, bench) for brief in briefs]
+        if [brief.measures for brief in measured] == [brief.measures for brief in briefs]:
+            break
+        precedent = Precedent.of(outcome.itinerary, outcome.level)
+        briefs = [replace(brief, precedent=precedent) for brief in measured]
+        outcome = await asyncio.to_thread(plan, *briefs)
+    return outcome._replace(notes=[*outcome.notes, *(warning("routes_failed", reason=why) for why in failures[:1])])
+
+
+async def _measured(brief: Brief, itinerary: Itinerary, failures: list[str], bench: Bench) -> Brief:
+    routes, places = bench.services.routes, brief.guide.by_id
+    if not routes.serves(brief.city):
+        return brief
+    legs = [
+        (a, b, leg.mode)
+        for a, b, leg in itinerary.ways
+        if not leg.source and (a.id in places or b.id in places) and brief.hop(a, b).is_mapped
+    ]
+    if not legs:
+        return brief
+    with bench.trace.step("measure_legs", "tool", {"city": brief.city.name, "legs": len(legs)}) as step:
+        measures, failed = await routes.measure(brief.city, legs)
+        step.content, step.status = "; ".join(failed) or str(len(measures)), "failed" if failed else "done"
+    failures += failed
+    if brief.city.currency != itinerary.currency and (rate := exchange_rate(brief.city.currency, itinerary.currency)):
+        measures = {key: converted(measure, rate.value, "fare") for key, measure in measures.items()}
+    return replace(brief, measures={**brief.measures, **measures})
