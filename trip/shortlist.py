@@ -128,7 +128,7 @@ def _best_sights(
 ) -> list[Place]:
     """The most appealing, and enough free ones and neighbours of the anchors for a tight budget or a walk."""
     ranked = [guide.by_id[id] for id in sorted(appeals, key=lambda id: -appeals[id])]
-    count = 16 + 5 * days
+    count = min(16 + 5 * days, 35 + 2 * days + days // 2)
     chosen = {place.id for place in ranked[:count]} | needed
     chosen.update(
         [place.id for place in ranked if place.price == 0 and km(place, guide.city) < 8][: min(count // 2, 30)]

@@ -30,7 +30,7 @@ PLACES = [
     place("Twin Pines", "stay", 1, price=90, beds=2),
     place("Lido Lodge", "stay", 3, price=150, beds=1, category="swimming pool"),
     place("Casa Verde", "food", 6, price=20, category="tapas"),
-    *(place(f"Inn {n}", "food", n / 2, price=15, category="german") for n in range(6)),
+    *(place(f"Inn {n}", "food", n / 2, price=15, category="german", hours="24/7") for n in range(6)),
 ]
 
 

@@ -15,6 +15,7 @@ from tripwright.trip.scheduling.solution import Solution
 ITERATIONS_A_DAY = 340
 # Finding out whether something fits at all takes far fewer.
 PROBES_A_DAY = 100
+BREADTH = 30
 TIME_FOR_A_SIGHT = 4 * 60  # of daylight
 
 
@@ -44,7 +45,9 @@ class Attempt:
             days = len(compiler.brief.dates)
             spare = inf if self.money is None or level is BAREST else (self.money - self.cost) * days / days_left
             problem = compiler.problem(spare)
-            solution = search(problem, effort * max(days, 2), start=resumed(problem))
+            # The later days of a long stay have only minor sights left to choose from.
+            iterations = round(effort * max(2, min(days, 4 + days / 2.4)))
+            solution = search(problem, iterations, start=resumed(problem), breadth=BREADTH)
             self.stages.append((compiler, solution))
             self.cost, days_left = self.cost + solution.cost, days_left - days
 

@@ -152,7 +152,8 @@ class Compiler:
 
     def _sight_visits(self, site: int, place: Place, frame: Frame) -> Iterator[Visit]:
         required, mealtimes = place.id in self.brief.shortlist.wanted, frame.mealtimes
-        appeal = self.brief.shortlist.sights[place.id]
+        # A long stay has time for minor sights that a short one would not cross town for.
+        appeal = self.brief.shortlist.sights[place.id] + 0.4 * max(0, len(self.brief.dates) - 4)
         if required:
             appeal = max(appeal, 60)  # so that its best day and hour matter
         if place.reach_minutes:

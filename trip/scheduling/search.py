@@ -14,17 +14,21 @@ HOT, COLD = 0.25, 0.015
 LONGEST_STRING = 5
 # Shares of the moves that clear whole tours, and that exchange what they clear between two tours.
 WHOLE_TOURS, SWAPS = 0.1, 0.3
-# Groups tried in one move. It keeps a move's cost flat however many places there are.
-MOST_TRIED = 70
-# Fillers tried beside each site of a route, likewise.
+SQUEEZES = 0.3  # while a required visit is lacking
+# Fillers tried beside each site of a route.
 FILLERS_A_SITE = 4
 
 Removed = dict[int, list[Visit]]  # by tour
 
 
-def search(problem: Problem, iterations: int, *, seed: int = 0, start: Solution | None = None) -> Solution:
-    """The best solution found. It may leave slots unfilled: see `Solution.complete`."""
-    moves = Moves(problem, Random(seed))
+def search(
+    problem: Problem, iterations: int, *, seed: int = 0, start: Solution | None = None, breadth: int = 70
+) -> Solution:
+    """The best solution found. It may leave slots unfilled: see `Solution.complete`.
+
+    A move tries `breadth` groups, which keeps its cost flat however many there are.
+    """
+    moves = Moves(problem, Random(seed), breadth)
     best = current = moves.build(start or Solution.empty(problem))
     best_value = current_value = current.value
     temperature = HOT * moves.typical_prize
@@ -41,8 +45,8 @@ def search(problem: Problem, iterations: int, *, seed: int = 0, start: Solution 
 
 
 class Moves:
-    def __init__(self, problem: Problem, random: Random) -> None:
-        self.problem, self.random = problem, random
+    def __init__(self, problem: Problem, random: Random, breadth: int) -> None:
+        self.problem, self.random, self.breadth = problem, random, breadth
         self.options: list[dict[int, list[Visit]]] = [{} for _ in problem.tours]  # by tour and group
         self.fillers: list[dict[int, list[Visit]]] = [{} for _ in problem.tours]  # by tour and slot
         self.finest: dict[int, Visit] = {}  # by group
@@ -62,6 +66,7 @@ class Moves:
             {slot: [visit for visit in visits if visit.theme != NONE] for slot, visits in fillers.items()}
             for fillers in self.fillers
         ]
+        self.required = [group for group, visit in self.finest.items() if visit.required]
         prizes = [visit.prize for visit in self.finest.values() if visit.prize > 0 and not visit.required]
         self.typical_prize = mean(prizes or [1])
 
@@ -69,7 +74,7 @@ class Moves:
         """Required visits and one great one a tour, then meals, then the rest by prize."""
         tours = range(len(self.problem.tours))
         groups = sorted(self.finest, key=lambda group: -self.finest[group].prize)
-        first = len(tours) + sum(visit.required for visit in self.finest.values())
+        first = len(tours) + len(self.required)
         self._insert(solution, groups[:first], tours)
         self._fill(solution, tours)
         self._insert(solution, groups, tours)
@@ -77,6 +82,8 @@ class Moves:
 
     def neighbour(self, current: Solution) -> Solution:
         draw = self.random.random
+        if not current.taken.issuperset(self.required) and draw() < SQUEEZES:
+            return self._squeezed(current)
         whole = draw() < WHOLE_TOURS
         swap = draw() < SWAPS and len(current.routes) > 1
         if swap:
@@ -88,6 +95,20 @@ class Moves:
             for source, target in zip(removed, reversed(removed), strict=True):
                 self._insert(solution, [v.group for v in removed[source] if not v.filler], [target], bold=True)
             self._fill(solution, removed)
+        self._recreate(solution, removed)
+        return solution
+
+    def _squeezed(self, current: Solution) -> Solution:
+        """Rebuilds a tour or two around the required visits, each at any of its hours and lengths, not at its best."""
+        removed = self._whole_tours(current, min(len(current.routes), self.random.randint(1, 2)))
+        solution = self._without(current, removed)
+        lacking = [group for group in self.required if group not in solution.taken]
+        for group in self.random.sample(lacking, len(lacking)):
+            options = [(tour, visit) for tour in removed for visit in self.options[tour].get(group, ())]
+            for tour, visit in self.random.sample(options, len(options)):
+                if found := solution.routes[tour].best_insertion((visit,), solution.spare):
+                    solution.insert(tour, visit, found[3])
+                    break
         self._recreate(solution, removed)
         return solution
 
@@ -134,7 +155,7 @@ class Moves:
         early = int(draw() * 4)
         self._insert(solution, groups[:early], tours, bold=draw() < 0.5)
         self._fill(solution, tours)
-        self._insert(solution, groups[early:MOST_TRIED], tours)
+        self._insert(solution, groups[early : self.breadth], tours)
         others = [tour for tour in range(len(solution.routes)) if tour not in removed]
         self._insert(solution, [visit.group for visit in dropped], self.random.sample(others, min(len(others), 3)))
 
