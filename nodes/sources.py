@@ -52,7 +52,7 @@ def city_facts(request: Request, guides: Sequence[Guide], atlas: LocalAtlas) -> 
             "number": number,
             "guide": guide.priced_at(rate) if rate else guide,
             "inward": timetable(cities[number], cities[number + 1]),
-            "homeward": timetable(cities[-1], request.home) if number + 1 == len(guides) else (),
+            "homeward": timetable(cities[-1], request.way_home) if number + 1 == len(guides) else (),
             "euro": euro and euro.value,
         }
 

@@ -116,7 +116,9 @@ def _journeys(itinerary: Itinerary, parts: list[Stretch], request: Request) -> I
         if not _costs(ride, service.price, request.travellers):
             yield "price", ride
         timings = (request.departure, request.home_by) if not ride.reaches else (request.set_out, request.arrival)
-        stated = (not ride.near or not ride.reaches) and any(timing and timing.vehicle for timing in timings)
+        stated = (not ride.near or not ride.reaches) and any(
+            timing and (timing.vehicle or timing.station) for timing in timings
+        )
         if not stated and not service.suits(request.modes_to(ride.to_city if ride.reaches else None)):
             yield "journey_mode", ride
     # With a journey planned, the notes say where the timetable cannot keep to a stated time.

@@ -18,8 +18,18 @@ _GENERIC = {name_key(word) for v in VOCABULARIES.values() for words in v["topics
 _ARTICLE = re.compile(r"^the ")
 _KINDS = ("sight", "food", "stay", "station")
 _ANY_STATION = re.compile("|".join(v["places"]["any_station"] for v in VOCABULARIES.values()))
+_BRANCH_MARK = re.compile("|".join(v["places"]["branch_mark"] for v in VOCABULARIES.values()))
+_CLIPPED = [word for v in VOCABULARIES.values() for word in v["places"].get("clipped", ())]
 _STATIONS = {"train": "railway", "flight": "airport"}
 WELL_KNOWN = 60  # the rank down to which a part of a name is enough
+
+
+def _abbreviates(short: str, name: str) -> bool:
+    """苏博 for 苏州博物馆, 岳庙 for 岳王庙: its characters in order, and few enough others that could be meant."""
+    letters = iter(name)
+    in_order = all(letter in letters for letter in short)
+    clipped = any(short.endswith(word[0]) and word in name for word in _CLIPPED)
+    return in_order and (len(short) >= 4 or clipped or (short[0], short[-1]) == (name[0], _SUFFIX.sub("", name)[-1:]))
 
 
 def is_short_for(said: str, name: str) -> bool:
@@ -69,21 +79,18 @@ class Directory:
         """`loosely`, 熊猫 and 长城 find the well-known sights that have them in their names."""
         keys = (name_key(_ARTICLE.sub("", fold(name))), *self._shortenings(name))
         found = next(filter(None, map(self.called, keys)), [])
-        key = keys[0]
-        if (
-            found
-            or not loosely
-            or key in _GENERIC
-            or not self._city.sub("", key)
-            or len(key) < (2 if HAN.match(key) else 5)
-        ):
+        key, is_han = keys[0], bool(HAN.search(keys[0]))
+        if found or not loosely or key in _GENERIC or self.is_city(key) or len(key) < (2 if is_han else 5):
             return found
+        parts = [part for part in map(name_key, _BRANCH_MARK.split(fold(name))) if part]
+        famous = [place for place in self._places if place.kind == "sight" and (place.rank or 1e9) <= WELL_KNOWN]
         # Few places share a long part of a name, so that may be any of them.
-        rare = len(key) >= (3 if HAN.match(key) else 8)
-        known = (
-            place for place in self._places if rare or (place.kind == "sight" and (place.rank or 1e9) <= WELL_KNOWN)
-        )
-        return [place for place in known if any(key in name_key(other) for other in place.names)]
+        known = self._places if len(key) >= (3 if is_han else 8) else famous
+        within = [place for place in known if any(all(p in name_key(n) for p in parts) for n in place.names)]
+        return within or [place for place in famous if is_han and _abbreviates(key, name_key(place.name))]
+
+    def is_city(self, name: str) -> bool:
+        return not self._city.sub("", name_key(name))
 
     def station(self, name: str, vehicle: Vehicle | None) -> Place | None:
         """With no name, the main one."""

@@ -37,6 +37,16 @@ def _journeys(itinerary: Itinerary, request: Request) -> Iterator[Note]:
         yield assumption("whole_days" if len(whole) > 1 else f"whole_{whole[0]}_day")
     if estimated := [ride for ride in rides if ride.service and ride.service.estimated]:
         yield warning("journeys_estimated", journeys=estimated)
+    if parts[0].since and parts[0].since.hour < 5 and parts[0].since.date() == request.dates[0]:
+        yield warning("night_arrival")
+    first, last = parts[0].since, parts[-1].until
+    if (
+        first
+        and last
+        and len(itinerary.days) > 1
+        and sum(ride.minutes for ride in rides) > (last - first).total_seconds() / 60
+    ):
+        yield warning("mostly_travel")
     yield from (advice("book_journey", journey=ride, date=ride.start.date()) for ride in rides)
     stations = [item.near for item in itinerary.items if item.near] + [ride.reaches for ride in rides if ride.reaches]
     if unknown := [station for station in stations if station.is_placeholder]:

@@ -18,7 +18,7 @@ MOST_YEARS_AHEAD = 10
 Sky = Literal["clear", "cloudy", "overcast", "fog", "drizzle", "rain", "storm", "snow"]
 Mode = Literal["walk", "transit", "taxi"]
 Vehicle = Literal["train", "flight"]
-JourneyMode = Literal["train", "fast_train", "flight"]
+JourneyMode = Literal["train", "fast_train", "night_train", "flight"]
 Pace = Literal["relaxed", "normal", "packed"]
 Style = Literal["thrifty", "standard", "comfortable", "luxury"]
 Company = Literal["children", "elders", "limited_mobility"]
@@ -89,6 +89,9 @@ class Request(Frozen):
     ways: tuple[Way, ...] = ()
     """Exceptions to `journey_modes`."""
     one_way: bool = False
+    driving: bool = False
+    return_to: City | None = None
+    """Where the trip ends, if not at the origin."""
     set_out: Timing | None = None
     arrival: Timing | None = None
     departure: Timing | None = None
@@ -150,13 +153,17 @@ class Request(Frozen):
 
     @property
     def home(self) -> City | None:
-        """The origin, unless the trip never leaves it."""
-        return self.origin if self.origin and not all(map(self.origin.is_same, self.destinations)) else None
+        """The origin, if a journey from it is to be planned."""
+        drives = self.driving and not self.journey_modes
+        return None if drives or not self.origin or all(map(self.origin.is_same, self.destinations)) else self.origin
+
+    @property
+    def way_home(self) -> City | None:
+        return self.return_to or (None if self.one_way else self.home)
 
     @property
     def route(self) -> list[City]:
-        home = [self.home] if self.home else []
-        return [*home, *self.destinations, *(() if self.one_way else home)]
+        return [city for city in (self.home, *self.destinations, self.way_home) if city]
 
     def modes_to(self, city: City | None) -> tuple[JourneyMode, ...]:
         """None is home."""

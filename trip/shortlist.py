@@ -1,13 +1,15 @@
 """The places worth trying for one request, by id, and what the traveller's names refer to."""
 
+import re
 from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 from math import cos, radians
 
 from tripwright.trip.geo import Located, km
 from tripwright.trip.guide import Guide
+from tripwright.trip.languages import VOCABULARIES
 from tripwright.trip.lodging import lodgings
-from tripwright.trip.names import Frozen, name_key
+from tripwright.trip.names import Frozen, fold, name_key
 from tripwright.trip.notes import Note, warning
 from tripwright.trip.place import Place
 from tripwright.trip.request import Request
@@ -15,6 +17,7 @@ from tripwright.trip.tastes import appeal, is_unwanted, kinds, topics
 
 FARTHEST_KM = 200
 FIRST_OF_A_KIND = 40
+_HOTEL = re.compile("|".join(table["places"]["hotel_like"] for table in VOCABULARIES.values()))
 
 
 class Shortlist(Frozen):
@@ -88,6 +91,8 @@ def _shortlist(
     sights = _best_sights(appeals, needed, [*map(guide.by_id.__getitem__, wanted), *stations], guide, len(dates))
     eating = [*(place for place in food if place.id in needed), *_food_for([*sights, *stations], food, guide, request)]
     stays = lodgings(request, guide, next(iter(near), None), sights, [guide.by_id[id] for id in wanted])
+    if near and near[0].kind != "stay" and _HOTEL.search(fold(request.stay_near or "")):
+        notes = [*notes, warning("hotel_unlisted", name=request.stay_near)]
     return Shortlist(
         sights={place.id: appeals[place.id] for place in sights},
         food=tuple(dict.fromkeys(place.id for place in eating)),

@@ -48,7 +48,11 @@ class Departure(Frozen):
 
     def suits(self, modes: tuple[JourneyMode, ...]) -> bool:
         fast = self.mode == "train" and (not self.travel_class or bool(_FAST.search(self.travel_class)))
-        return not modes or self.mode in modes or (fast and "fast_train" in modes)
+        # It runs through the small hours.
+        sleeper = self.mode == "train" and (3 * 60 - 60 * self.departs.hour - self.departs.minute) % 1440 < self.minutes
+        return (
+            not modes or self.mode in modes or (fast and "fast_train" in modes) or (sleeper and "night_train" in modes)
+        )
 
 
 def estimates(a: City, b: City, modes: tuple[JourneyMode, ...], euro: float | None) -> Iterator[Departure]:
@@ -59,11 +63,15 @@ def estimates(a: City, b: City, modes: tuple[JourneyMode, ...], euro: float | No
     )
     railways = [_RAILWAYS.get(country, _OTHER_RAILWAY) for country in countries]
     speed, per_km = mean(speed for speed, _ in railways), max(fare for _, fare in railways)
+    # No fast line reaches China's far west or Hainan, and sleepers are slow.
+    remote = any(city.country == "CN" and (city.lon < 97 or city.lat < 20.2) for city in (a, b)) and distance > 400
+    if slow := remote or modes == ("night_train",):
+        speed = 65 if remote else 100
     offers: dict[Vehicle, tuple[float, float]] = {}
-    train = 20 + 60 * _RAIL_FACTOR * distance / speed, 1 + per_km * _RAIL_FACTOR * distance
+    train = max(20 + 60 * _RAIL_FACTOR * distance / speed, 540 * slow), 1 + per_km * _RAIL_FACTOR * distance
     if by_rail and (train[0] <= _LONGEST_TRAIN or (modes and "flight" not in modes)):
         offers["train"] = train
-    if distance >= _SHORTEST_FLIGHT_KM or not by_rail or modes == ("flight",):
+    if distance >= _SHORTEST_FLIGHT_KM or not by_rail or (modes == ("flight",) and distance > 200):
         offers["flight"] = (
             50 + distance / 13.5,
             (55 + 0.045 * distance if len(countries) == 1 else 80 + 0.06 * distance),
@@ -71,5 +79,11 @@ def estimates(a: City, b: City, modes: tuple[JourneyMode, ...], euro: float | No
     for mode, (minutes, fare) in offers.items():
         price = euro and float(f"{fare * euro:.2g}")
         yield Departure(
-            mode=mode, to_city=b.name, departs=time(), minutes=round(minutes / 10) * 10, price=price, estimated=True
+            mode=mode,
+            travel_class="ordinary" if slow and mode == "train" else None,
+            to_city=b.name,
+            departs=time(),
+            minutes=round(minutes / 10) * 10,
+            price=price,
+            estimated=True,
         )

@@ -139,7 +139,12 @@ def request_notes(request: Request) -> Iterator[Note]:
         yield assumption("days_shared", cities=request.destinations, days=[len(each) for each in request.dates_by_city])
     if request.journeys_extra and request.budget and request.home:
         yield assumption("journeys_extra")
-    if not request.home and (
+    if request.driving:
+        yield warning("no_driving")
+    elif not request.home and (
         request.set_out or request.home_by or (request.journey_modes and not request.destinations[1:])
     ):
         yield warning("no_origin")
+    for timing, city in ((request.arrival, request.home), (request.departure, request.way_home)):
+        if timing and timing.station and not (city or timing.earliest or timing.latest):
+            yield warning("no_time_at", name=timing.station)

@@ -37,7 +37,7 @@ def settle_amounts(
     """The request's money fields, and the sums that are for something else."""
     fields: dict[str, object] = {}
     budgets: list[tuple[Claim, Allowance]] = []
-    unused = []
+    unused, last_scopes = [], set[str]()
     for n, claim in enumerate(claims):
         first, last = text.clause_at(claim.start)[0], text.clause_at(claim.end - 1)[1]
         # In a clause with two sums, English qualifies a sum after it and Chinese before it.
@@ -52,6 +52,10 @@ def settle_amounts(
             for scope in ("night", "meal", "person", "day", "whole", "couple")
             if text.lexicon.occurs(f"money.{scope}", around)
         }
+        # 一顿三四十就行，别超40: a bare sum goes on about the last one.
+        if not scopes and n and first - claims[n - 1].end < 6 and not text.before("labels.money", claim.start):
+            scopes = last_scopes & {"night", "meal"} if text.before("money.limit_before", claim.start) else scopes
+        last_scopes = scopes
         amount, currency, symbol = claim.value
         is_part = text.before("money.part", claim.start) or text.after("money.part_after", claim.end)
         if scopes & {"night", "meal"}:

@@ -8,6 +8,7 @@ from typing import NamedTuple, get_args
 
 from tripwright.trip.changes import Change, add, put
 from tripwright.trip.directory import Directory
+from tripwright.trip.notes import Note, warning
 from tripwright.trip.reading.numbers import whole
 from tripwright.trip.reading.resolver import resolve
 from tripwright.trip.reading.route import Route, city_of
@@ -32,18 +33,23 @@ def read_journeys(text: Text, cities: list[Claim]) -> Iterator[Claim]:
             yield Claim("journey", "flight", *match.span())
     yield from (Claim("one_way", True, *match.span()) for match in text.find("journeys.one_way"))
     yield from (Claim("one_way", False, *match.span()) for match in text.find("journeys.both_ways"))
+    yield from (Claim("driving", True, *match.span()) for match in text.find("journeys.driving"))
     yield from (Claim("journeys_extra", True, *match.span()) for match in text.find("money.extra"))
+
+
+def read_clocks(text: Text) -> list[Claim]:
+    return resolve((Claim("clock", match, *match.span()) for match in text.find("timing.clock")), text)
 
 
 def read_timings(text: Text, directories: list[Directory], *, has_origin: bool) -> Iterator[Claim]:
     """`directories` are those of the trip's cities. Each claim takes its clock, and another its station."""
-    clocks = resolve((Claim("clock", match, *match.span()) for match in text.find("timing.clock")), text)
+    clocks = read_clocks(text)
     fields: list[str] = []
     for n, clock in enumerate(clocks):
         first, last = _words_about(clock, clocks[n - 1] if n else None, next(iter(clocks[n + 1 :]), None), text)
         words = text.folded[first:last]
         field = next((event for event in _EVENTS if text.lexicon.occurs(f"timing.{event}", words)), None)
-        if not field or text.lexicon.occurs("timing.daily", words) or not (times := _times(clock, text)):
+        if not field or text.lexicon.occurs("timing.daily", words) or not (times := clock_times(clock, text)):
             continue
         span, vehicle, is_ours = _station(text, first, last, directories)
         if field in ("boarding", "set_out"):
@@ -54,6 +60,8 @@ def read_timings(text: Text, directories: list[Directory], *, has_origin: bool) 
         fields.append(field)
         station = text.shown[slice(*span)] if span else None
         timing = Timing(earliest=times[0], latest=times[1], station=station, vehicle=vehicle)
+        if text.before("timing.not_before", clock.start):
+            timing = timing.model_copy(update={"vehicle": None})
         yield Claim("timing", Event(field, timing, (first, last)), clock.start, clock.end)
         yield from [Claim("station", None, *span)] if span else []
 
@@ -68,7 +76,7 @@ def _words_about(clock: Claim, before: Claim | None, after: Claim | None, text: 
     return max(first, cut(before, clock)) if before else first, min(last, cut(clock, after)) if after else last
 
 
-def _times(clock: Claim, text: Text) -> tuple[time | None, time | None] | None:
+def clock_times(clock: Claim, text: Text) -> tuple[time | None, time | None] | None:
     match: re.Match[str] = clock.value
     parts, lexicon = match.groupdict(), text.lexicon
     since, until = map(int, lexicon.word("day_part", parts.get("part"), "0 23").split())
@@ -77,13 +85,17 @@ def _times(clock: Claim, text: Text) -> tuple[time | None, time | None] | None:
         hour = whole(parts["hour"], lexicon) or 0
         minute = lexicon.word("minutes", parts.get("minute"))
         minute = whole(parts.get("minute"), lexicon) or 0 if minute is None else minute
-        if hour < min(since - 1, 12):  # 下午三点
+        # 下午三点; and a bare "at four" is not before dawn.
+        if hour < min(since - 1, 12) or (not parts.get("part") and 0 < hour < 6 and parts["hour"][0] != "0"):
             hour += 12
         elif hour == 12 and since == 0 and until <= 12:  # 12 am
             hour = 0
         if hour > 23 or minute > 59:
             return None
-        times = time(hour, minute), time(hour, minute)
+        exact = time(*divmod(max(0, 60 * hour + minute), 60))
+        times = exact, exact
+    if text.before("timing.not_before", clock.start):
+        return times[0], None
     if text.after("timing.by", clock.end) or text.before("timing.by_before", clock.start):
         return None, times[1] if parts.get("hour") else times[0].replace(hour=max(since, 12))
     if text.after("timing.after", clock.end) or text.before("timing.after_before", clock.start):
@@ -110,6 +122,11 @@ def _station(
         if any(place.kind == "station" for directory in directories for place in directory.written(key))
     ]
     said = [match.span("name") for match in lexicon.find("timing.station", text.folded, first, last)][:1]
+    said += [
+        match.span("name")
+        for match in lexicon.find("timing.short_station", text.folded, first, last)
+        if any(each.station(match["name"], vehicle) and not each.is_city(match["name"]) for each in directories)
+    ]
     span = max([*listed, *said], key=lambda span: span[1] - span[0], default=None)
     name = text.shown[slice(*span)] if span else ""
     known = next(filter(None, (directory.station(name, vehicle) for directory in directories if name)), None)
@@ -122,11 +139,17 @@ def settle_journeys(claims: list[Claim], route: Route, text: Text) -> Iterator[C
     events: list[Event] = [claim.value for claim in claims if claim.kind == "timing"]
     yield from (put(event.field, event.timing) for event in events)
     yield from (put(claim.kind, claim.value) for claim in claims if claim.kind in ("one_way", "journeys_extra"))
+    yield from (put("driving", not claim.negated) for claim in claims if claim.kind == "driving")
+    for claim in (claim for claim in claims if claim.kind == "gate"):  # a station named without a time
+        words = text.folded[slice(*text.clause_at(claim.start))]
+        field = next((name for name in ("departure", "arrival") if text.lexicon.occurs(f"timing.{name}", words)), None)
+        yield from [put(field, Timing(station=claim.value))] if field else []
     modes = []
     for claim in (claim for claim in claims if claim.kind == "journey"):
         onward = next((b for a, b in pairwise(route.destinations) if a.end <= claim.start < b.end + 12), None)
-        if any(event.span[0] <= claim.start < event.span[1] and event.timing.is_exact for event in events):
-            continue  # a ticket says nothing of the other journeys
+        within = [event for event in events if event.span[0] <= claim.start < event.span[1]]
+        if within and (claim.negated or within[0].timing.is_exact):
+            continue  # a ticket, or "no flights before ten", says nothing of the other journeys
         if claim.negated:
             modes.append("train" if claim.value == "flight" else "flight")
         elif text.before("journeys.home_before", claim.start) or text.after("journeys.home_after", claim.end):
@@ -137,3 +160,11 @@ def settle_journeys(claims: list[Claim], route: Route, text: Text) -> Iterator[C
             modes.append(claim.value)
     if modes:
         yield put("journey_modes", list(dict.fromkeys(modes)))
+
+
+def journey_notes(claims: list[Claim], route: Route, text: Text) -> Iterator[Note]:
+    for match in () if route.origin else text.find("journeys.unknown_origin"):
+        start, end = match.span("name")
+        is_name = text.language == "zh" or text.is_capitalised(start)
+        if is_name and not any(claim.start < end and start < claim.end for claim in claims):
+            yield warning("origin_unknown", name=text.shown[start:end])

@@ -32,11 +32,8 @@ def read_lengths(text: Text) -> Iterator[Claim]:
             length = Length(3 if parts.get("long_weekend") else 2 if parts.get("overnight") else unit)
         # 7月 is July, and only 7个月 a length.
         if parts.get("unit") not in ("月", "年") or "个" in match[0] or match[0] in ("一年", "半年", "半月"):
-            yield Claim(
-                "aside" if text.before("length.aside", match.start()) and length.days == 1 else "length",
-                length,
-                *match.span(),
-            )
+            is_rate = length.days == 1 + length.from_nights and text.before("length.aside", match.start())
+            yield Claim("aside" if is_rate else "length", length, *match.span())
 
 
 def settle_length(claims: list[Claim], cities: list[Claim], text: Text) -> tuple[int | None, tuple[int, ...]]:

@@ -13,7 +13,7 @@ from tripwright.trip.reading.amounts import read_amounts, settle_amounts
 from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.cities import read_cities
 from tripwright.trip.reading.dates import read_dates, settle_dates
-from tripwright.trip.reading.journeys import read_journeys, read_timings, settle_journeys
+from tripwright.trip.reading.journeys import journey_notes, read_journeys, read_timings, settle_journeys
 from tripwright.trip.reading.length import read_lengths, settle_length
 from tripwright.trip.reading.party import read_party, settle_party
 from tripwright.trip.reading.resolver import resolve, unread, untaken
@@ -56,8 +56,6 @@ def read(message: str, today: date, atlas: Atlas, known: Request | None, asked: 
     cities = [chosen] if chosen else _destinations(route, located, text, atlas, current, reading)
     if cities:
         reading.changes.append(put("destinations", cities))
-    if route.origin:
-        reading.changes.append(put("origin", city_of(route.origin)))
 
     # Only now is it known whose places to look for.
     city = cities[0] if cities else current
@@ -95,6 +93,12 @@ def read(message: str, today: date, atlas: Atlas, known: Request | None, asked: 
     reading.changes += [add("company", need) for need in sorted(company)]
     reading.changes += [change for claim in claims for change in _wish(claim, text)]
     reading.changes += settle_journeys(claims, route, text)
+    reading.notes += journey_notes(claims, route, text)
+    ends = {"origin": route.origin, "return_to": route.home}
+    reading.changes += [put(name, city_of(claim)) for name, claim in ends.items() if claim]
+    for claim in standing("people_a_room"):
+        party = travellers or (known.travellers if known else 1)
+        reading.changes.append(put("rooms", min(-(-party // claim.value), MOST_TRAVELLERS) or 1))
     if weather := {
         name: value for claim in standing("weather") if not claim.negated for name, value in claim.value.items()
     }:
@@ -175,7 +179,7 @@ def _wish(claim: Claim, text: Text) -> Iterator[Change]:
         case "amenity":
             yield (remove if no else add)("amenities", value)
         case "beds":
-            yield put("beds", value)
+            yield put("beds", 3 - value if no else value)
         case "place":
             yield from (add("skip" if no else "must_see", value), remove("must_see" if no else "skip", value))
             if not no and (day := pinned_day(claim, text)):

@@ -9,7 +9,22 @@ from tripwright.trip.reading.text import Claim, Text
 
 _NUMBER = re.compile(r"\d\d|[二两三四五六七八九][百千万]")
 _LABELLED = ("date", "length", "party", "money")
-_NEGATABLE = ("city", "region", "place", "topic", "pace", "style", "transport", "diet", "weather", "journey", "amenity")
+_NEGATABLE = (
+    "city",
+    "region",
+    "place",
+    "topic",
+    "pace",
+    "style",
+    "transport",
+    "diet",
+    "weather",
+    "journey",
+    "amenity",
+    "beds",
+    "hotel",
+    "driving",
+)
 
 
 def resolve(claims: Iterable[Claim], text: Text) -> list[Claim]:

@@ -18,6 +18,8 @@ class Route(NamedTuple):
     origin: Claim | None
     used: list[Claim]
     """Every claim that was understood as a town, if only to rule it out."""
+    home: Claim | None = None
+    """Where the way back leads, if not to the origin."""
 
     @property
     def cities(self) -> list[City]:
@@ -48,12 +50,15 @@ def settle_route(claims: list[Claim], text: Text, atlas: Atlas, current: City | 
     if current and chosen and chosen[0].value.strength < 4:
         chosen = []
     kept = [*map(city_of, chosen), *([city_of(origin)] if origin else [])]
+    returns = (m for m in mentions if roles[m.start] == "home" and not text.before("cities.via_before", m.start))
+    home = next((m for m in returns if city_of(m) not in kept and m.value.towns[0].famous), None)
+    kept += [city_of(home)] if home else []
     used = [
         m
         for m in mentions
         if m in chosen or m is origin or (not m.value.compound and (roles[m.start] == "past" or city_of(m) in kept))
     ]
-    return Route(chosen, origin, [m for m in used if m.value.bounded or not m.value.compound])
+    return Route(chosen, origin, [m for m in used if m.value.bounded or not m.value.compound], home)
 
 
 def _is_day_trip(mention: Claim, hosts: list[Guide], text: Text) -> bool:

@@ -45,12 +45,18 @@ def read_wishes(text: Text) -> Iterator[Claim]:
 
 
 def _is_about_lodging(position: int, text: Text) -> bool:
-    return text.lexicon.occurs("lodging.clause", text.folded[slice(*text.clause_at(position))])
+    """Its clause speaks of the hotel, or goes on from one that does."""
+    first, last = text.clause_at(position)
+    words, before = text.folded[first:last], text.folded[slice(*text.clause_at(max(0, first - 2)))]
+    goes_on = text.lexicon.occurs("lodging.clause", before) and not text.lexicon.occurs("lodging.elsewhere", words)
+    return goes_on or text.lexicon.occurs("lodging.clause", words)
 
 
 def _read_lodging(text: Text) -> Iterator[Claim]:
     for beds, key in enumerate(("one_bed", "twin_beds"), 1):
         yield from (Claim("beds", beds, *match.span()) for match in text.find(f"lodging.{key}"))
+    for people, key in enumerate(("room_each", "room_a_pair"), 1):
+        yield from (Claim("people_a_room", people, *match.span()) for match in text.find(f"lodging.{key}"))
     for amenity in AMENITIES if text.lexicon.occurs("lodging.clause", text.folded) else ():
         matches = text.find(f"amenities.{amenity}")
         yield from (Claim("amenity", amenity, *m.span()) for m in matches if _is_about_lodging(m.start(), text))
@@ -71,15 +77,21 @@ def read_labels(text: Text, directory: Directory) -> Iterator[Claim]:
 def read_places(text: Text, directory: Directory) -> Iterator[Claim]:
     """The guide's places, wherever they are named. A shortened name must be long, or look like a name."""
     for start, end, key in text.phrases:
-        looks_named = len(key) >= 3 if HAN.match(key) else text.is_capitalised(start)
         places = directory.called(key)
+        is_famous = any(place.kind == "sight" and (place.rank or 99) <= 15 for place in places)
+        looks_named = len(key) >= 3 or is_famous if HAN.match(key) else text.is_capitalised(start)
         if places and (branch := _branch(places, start, text, directory)):
             yield Claim("hotel" if branch[1].kind == "stay" else "place", branch[1].name, branch[0], end)
         elif places and (looks_named or directory.written(key)):
             closed = text.folded.count("(", start, end) > text.folded.count(")", start, end)
             end += closed and text.folded[end : end + 1] == ")"
-            is_hotel = all(place.kind == "stay" and not place.area for place in places)
-            yield Claim("hotel" if is_hotel else "place", text.shown[start:end], start, end)
+            yield Claim(_kind_of(places, start, text), text.shown[start:end], start, end)
+
+
+def _kind_of(places: list[Place], start: int, text: Text) -> str:
+    if all(place.kind == "station" for place in places) and not text.before("places.stay_before", start):
+        return "gate"
+    return "hotel" if all(place.kind == "stay" and not place.area for place in places) else "place"
 
 
 def _branch(places: list[Place], start: int, text: Text, directory: Directory) -> tuple[int, Place] | None:
@@ -104,9 +116,14 @@ def read_asked(text: Text, directories: list[Directory], known: list[Claim]) -> 
     for start, end, firm in _asked_spans(text):
         name = text.shown[start:end]
         inside = [claim for claim in known if claim.start < end and start < claim.end]
-        if any(directory.find(name, loosely=not inside) for directory in directories):
-            if not any(claim.kind != "place" and (claim.start, claim.end) == (start, end) for claim in inside):
-                yield Claim("place", name, start, end)
+        # A name may hold a word that means something else, as 大屠杀纪念馆 does; it may not be all such words.
+        loosely = sum(claim.end - claim.start for claim in inside if claim.kind != "city") < end - start - 1
+        if places := next(filter(None, (each.find(name, loosely=loosely) for each in directories)), None):
+            hotels = [place for place in places if place.kind == "stay" and not place.area]
+            if hotels and text.before("places.stay_before", start):
+                yield Claim("hotel", hotels[0].name, start, end)
+            elif not any(claim.kind != "place" and (claim.start, claim.end) == (start, end) for claim in inside):
+                yield Claim(_kind_of(places, start, text), name, start, end)
             continue
         left = "".join(text.folded[n] for n in range(start, end) if not any(c.start <= n < c.end for c in inside))
         left = name_key(text.lexicon.without("text.filler", left))
@@ -117,7 +134,8 @@ def read_asked(text: Text, directories: list[Directory], known: list[Claim]) -> 
             claim.kind in ("hotel", "amenity", "beds", "rooms", "timing", "station") for claim in inside
         )
         if (
-            len(left) >= 2
+            firm is not None
+            and len(left) >= 2
             and not facts
             and not text.lexicon.occurs("places.vague", folded)
             and (named or (firm and not inside))
@@ -125,7 +143,8 @@ def read_asked(text: Text, directories: list[Directory], known: list[Claim]) -> 
             yield Claim("place", name, start, end)
 
 
-def _asked_spans(text: Text) -> Iterator[tuple[int, int, bool]]:
+def _asked_spans(text: Text) -> Iterator[tuple[int, int, bool | None]]:
+    """With each, whether it is firmly asked for; None where it counts only if a guide has it."""
     yield from ((*match.span(1), False) for match in _QUOTED.finditer(text.folded))
     for match in text.find("places.asked"):
         first, last = match.span("names")
@@ -139,7 +158,8 @@ def _asked_spans(text: Text) -> Iterator[tuple[int, int, bool]]:
             piece = text.folded[start:end]
             if kept := text.lexicon.without("places.trim", piece).strip(" '\"《》"):
                 offset = start + piece.find(kept)
-                yield offset, offset + len(kept), firm and (start == first or bool(HAN.search(kept)))
+                sure = firm and (start == first or bool(HAN.search(kept)))
+                yield offset, offset + len(kept), None if "unsure" in match.groupdict() else sure
 
 
 def pinned_day(claim: Claim, text: Text) -> int | None:

@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property
 
 from tripwright.trip.city import City
+from tripwright.trip.geo import km
 from tripwright.trip.guide import Guide
 from tripwright.trip.legs import Hop, Measures
 from tripwright.trip.money import Rate
@@ -73,6 +74,15 @@ class Brief:
     def wanted(self) -> list[Place]:
         return [self.guide.by_id[id] for id in self.shortlist.wanted]
 
+    @cached_property
+    def groups(self) -> dict[str, str]:
+        """What each sight stands in for. Without a `group`, 夫子庙 and 夫子庙秦淮风光带 next door are still one."""
+        found: dict[str, str] = {}
+        for n, place in enumerate(self.sights):
+            twins = (found[other.id] for other in self.sights[:n] if _is_twin(place, other))
+            found[place.id] = place.group or next(twins, place.id)
+        return found
+
     def day_number(self, day: date) -> int:
         return (day - self.request.dates[0]).days + 1
 
@@ -81,3 +91,8 @@ class Brief:
 
     def hop(self, a: Place, b: Place) -> Hop:
         return Hop(a, b, self.guide.city, self.measures, self.guide.waters)
+
+
+def _is_twin(a: Place, b: Place) -> bool:
+    alike = (a.name in b.name or b.name in a.name) and a.best_time == b.best_time
+    return alike and not (a.follows or b.follows) and km(a, b) < 0.7

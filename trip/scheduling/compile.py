@@ -28,7 +28,7 @@ NAMED_MEAL = 9
 SEQUEL = 18
 MIXED_DAY = 20
 # Where a guide has plenty of restaurants, at most one meal in three goes without.
-PLENTY, MAKESHIFT = 40, 3000
+PLENTY, MAKESHIFT = 60, 3000
 
 
 def _weariness(hop: Hop, minutes: int) -> float:
@@ -70,9 +70,13 @@ class Compiler:
             gap_price=6 / 120**2,
             repeat_price=2.5,
             theme_prize=INTEREST,
-            most_makeshift=ceil((slots + at_stations) / 3) - at_stations if len(self.brief.food) >= PLENTY else inf,
+            most_makeshift=ceil((slots + at_stations) / 3) - at_stations if self._has_plenty else inf,
             makeshift_price=MAKESHIFT,
         )
+
+    @property
+    def _has_plenty(self) -> bool:
+        return len(self.brief.guide.of_kind("food")) >= PLENTY and len(self.brief.food) >= 8
 
     @property
     def bed_cost(self) -> float:
@@ -163,8 +167,8 @@ class Compiler:
             if frame in (self.frames[0], self.frames[-1]):
                 appeal *= 0.85  # luggage makes these poor days for going far
         cost = self.brief.guide.likely_price(place) * self.request.travellers
-        rivals = [other for other in self.brief.wanted if place.group and other.group == place.group]
-        if rivals and not required:
+        group = self.brief.groups[place.id]
+        if not required and any(self.brief.groups.get(other.id) == group for other in self.brief.wanted):
             return
         usual = on_grid(place.usual_minutes)
         lengths = {usual: 1.0}
@@ -186,7 +190,7 @@ class Compiler:
                         last,
                         minutes,
                         REQUIRED * required + prize - self._thrift * cost,
-                        group=self._number(place.id if required or not place.group else (place.group,)),
+                        group=self._number(place.id if required else (group,)),
                         cost=cost + extra,
                         effort=effort(place, self.request),
                         slot=slot,

@@ -76,13 +76,13 @@ def _choice(before: Brief | None, after: Brief | None) -> Choice:
     brief = after or before
     assert brief, "a crossing touches a city"
     request = brief.request
-    a, b = (each.city if each else request.home for each in (before, after))
+    a, b = before.city if before else request.home, after.city if after else request.way_home
     starts = request.set_out if not before else None if after else request.departure
     ends = request.home_by if not after else None if before else request.arrival
-    if not a or not b or a.is_same(b) or (request.one_way and not after):
+    if not a or not b or a.is_same(b):
         return Choice([_stated(before, after, ends if after else starts)], [])
 
-    vehicle = next((timing.vehicle for timing in (starts, ends) if timing and timing.vehicle), None)
+    vehicle = next(filter(None, [_vehicle(starts, before), _vehicle(ends, after)]), None)
     modes: tuple[JourneyMode, ...] = (vehicle,) if vehicle else request.modes_to(b if after else None)
     listed = after.inward if after else brief.homeward
     guesses = [guess for guess in estimates(a, b, modes, brief.euro) if guess.suits(modes)]
@@ -113,6 +113,12 @@ def _choice(before: Brief | None, after: Brief | None) -> Choice:
         for ride in rides
     ]
     return Choice(crossings, notes if crossings else [warning("no_journey_in_time", origin=a, city=b)])
+
+
+def _vehicle(timing: Timing | None, brief: Brief | None) -> Vehicle | None:
+    if timing and timing.station and brief and (known := brief.guide.directory.station(timing.station, timing.vehicle)):
+        return "flight" if known.category == "airport" else "train"
+    return timing.vehicle if timing else None
 
 
 def _is_bearable(ride: Ride, before: Brief | None, after: Brief | None) -> bool:
@@ -166,8 +172,7 @@ def _stated(before: Brief | None, after: Brief | None, timing: Timing | None) ->
         return Crossing()
     clock = time(*divmod(sum(times) // len(times), 60))
     at = datetime.combine(brief.dates[0 if after else -1], clock, brief.guide.city.zone)
-    known = timing.station and brief.guide.directory.station(timing.station, timing.vehicle)
-    vehicle = timing.vehicle or ("flight" if known and known.category == "airport" else "train")
+    vehicle = _vehicle(timing, brief) or "train"
     gate = _at_station(brief, at, vehicle, timing.station, (ALIGHTING if after else BOARDING)[vehicle])
     return Crossing(reaches=gate) if after else Crossing(leaves=gate)
 

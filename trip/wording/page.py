@@ -150,7 +150,7 @@ def _ride_row(ride: Item, currency: str, say: Voice) -> Row:
     name = " ".join(filter(None, [say.word("journey_modes", ride.kind), ride.code]))
     title = say("ride_estimated" if service.estimated else "ride", name=name, way=ride)
     facts = [
-        service.travel_class,
+        None if service.estimated else service.travel_class,
         say("takes", minutes=ride.minutes),
         say("board_early", minutes=BOARDING[service.mode]),
     ]

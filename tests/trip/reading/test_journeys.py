@@ -81,3 +81,31 @@ def test_hotels_and_cuisines(message, expected):
 
 def test_more_cities_than_days_is_asked_about():
     assert facts("成都、西安、北京一共两天")["asks"] == "days_too_few"
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("武汉去广州3天，单餐人均消费上限60元", {"meal_price": 60, "budget": None}),
+        ("广州两天，一顿一个人三四十就行，别超40", {"meal_price": 40, "budget": None}),
+        ("杭州4天，酒店单价在300元以内", {"night_price": 300}),
+        ("Rome 3 days from July 10, max €150 a night", {"days": 3, "start_date": "2026-07-10", "night_price": 150}),
+        ("3个人去武汉3天，每人单独一间房", {"rooms": 3}),
+        ("两对夫妻去成都四天，一家一间", {"rooms": 2}),
+        ("广州三天，住一间但不想睡一张床", {"beds": 2}),
+        ("深圳去南京三天，火车太久了，还是飞吧", {"journey_modes": ["flight"]}),
+        ("北京去西安两天，去程坐夜车卧铺", {"journey_modes": ["night_train"]}),
+        ("上海两天，打车太贵了，地铁就行", {"transport": ["transit"]}),
+        ("杭州三天，对博物馆没啥兴趣，古迹看腻了", {"avoid": ["museum", "history"], "interests": []}),
+        ("苏州两天，苏博、虎丘、平江路", {"must_see": ["苏博", "虎丘", "平江路"]}),
+        ("上海去北京三天，下班后出发", {"set_out": timing("19:00", "23:00")}),
+        ("Boston to New York, 2 days, no flights before 10am", {"set_out": timing("10:00", None), "journey_modes": []}),
+        ("Kyoto, 2 days, train home at half past four", {"departure": timing("16:30", vehicle="train")}),
+    ],
+)
+def test_everyday_wordings(message, expected):
+    reads(message, **expected)
+
+
+def test_the_way_back_can_lead_elsewhere():
+    assert facts("从北京出发去上海玩两天，然后回深圳")["return_to"]["name"] == "深圳"
