@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from langchain_core.messages import HumanMessage
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from tripwright.graph.storage import open_checkpointer
+from tripwright.graph.storage import open_storage
 from tripwright.tools.http import OfflineError, ServiceError
 from tripwright.tools.invoking import needs_approval, title_of
 from tripwright.tools.model.client import Model
@@ -48,7 +48,7 @@ async def _report(services: Services) -> bool:
 
 
 async def _home(services: Services) -> AsyncIterator[Finding]:
-    async with open_checkpointer(services.settings.home):
+    async with open_storage(services.settings.home):
         yield "ok", "home", str(services.settings.home)
 
 

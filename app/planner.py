@@ -2,20 +2,24 @@
 
 import asyncio
 import weakref
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from threading import Thread, current_thread
-from typing import Any, Self, get_args
+from typing import Any, Self, TypeVar, get_args
 
 from langchain_core.tools import BaseTool
 
 from tripwright.engine import Ask, Engine, Turn, as_message
+from tripwright.nodes.archive import TripSummary
 from tripwright.nodes.result import Result
 from tripwright.nodes.trace import TraceRecord
 from tripwright.tools.services import Services
 from tripwright.tools.settings import Mode, load_settings
 from tripwright.trip.errors import InputError, TripwrightError
+from tripwright.trip.traveller import Fact
+
+T = TypeVar("T")
 
 
 class Planner:
@@ -50,7 +54,7 @@ class Planner:
 
     def stream(
         self, request: Ask, *, thread: str | None = None, user: str | None = None, mode: Mode | None = None
-    ) -> Iterator[TraceRecord | Result]:
+    ) -> Generator[TraceRecord | Result, None, None]:
         """Like `ask`, giving each trace record as it happens and the result last."""
         records: SimpleQueue[TraceRecord | None] = SimpleQueue()
         turn = self._start(request, thread, user, mode, records.put)
@@ -85,6 +89,27 @@ class Planner:
         finally:
             turn.cancel()
 
+    def trips(self, *, user: str | None = None) -> list[TripSummary]:
+        """The user's saved trips, the latest first."""
+        return self._submit(lambda: self._engine.archive.trips(user)).result()
+
+    def trip(self, thread: str, *, user: str | None = None, version: int | None = None) -> Result:
+        """A saved trip's standing plan, or one of its versions."""
+        return self._submit(lambda: self._engine.trip(thread, user, version)).result()
+
+    def versions(self, thread: str, *, user: str | None = None) -> list[TripSummary]:
+        return self._submit(lambda: self._engine.versions(thread, user)).result()
+
+    def delete_trip(self, thread: str, *, user: str | None = None) -> None:
+        self._submit(lambda: self._engine.delete(thread, user)).result()
+
+    def memory(self, user: str) -> list[Fact]:
+        return self._submit(lambda: self._engine.archive.facts(user)).result()
+
+    def forget(self, user: str, key: str | None = None) -> None:
+        """One fact, by its `key`, or all of them."""
+        self._submit(lambda: self._engine.forget(user, key)).result()
+
     def close(self) -> None:
         self._close()
 
@@ -108,13 +133,14 @@ class Planner:
         mode: Mode | None,
         report: Callable[[TraceRecord], object],
     ) -> Future[Result]:
-        if not self._close.alive:
-            raise TripwrightError("This Planner is closed.")
         if mode not in (None, *get_args(Mode)):
             raise InputError(f"The mode is one of {', '.join(get_args(Mode))}, not {mode!r}.")
-        return asyncio.run_coroutine_threadsafe(
-            self._engine.turn(Turn(as_message(request), thread, user, mode), report), self._loop
-        )
+        return self._submit(lambda: self._engine.turn(Turn(as_message(request), thread, user, mode), report))
+
+    def _submit(self, work: Callable[[], Coroutine[Any, Any, T]]) -> Future[T]:
+        if not self._close.alive:
+            raise TripwrightError("This Planner is closed.")
+        return asyncio.run_coroutine_threadsafe(work(), self._loop)
 
 
 def _shut_down(engine: Engine, loop: asyncio.AbstractEventLoop, worker: Thread) -> None:

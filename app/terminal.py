@@ -7,6 +7,7 @@ from contextlib import nullcontext
 
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
+from rich.markdown import Markdown
 from rich.rule import Rule
 from rich.spinner import Spinner
 from rich.style import Style
@@ -78,7 +79,7 @@ def _progress(steps: list[TraceRecord]) -> Table:
     return table
 
 
-def show(result: Result) -> None:
+def show(result: Result, *, hint: bool = True) -> None:
     say = Voice(result.request.language if result.request else "en")
     if not sys.stdout.isatty():
         print(_text(result.reply), flush=True)
@@ -86,16 +87,35 @@ def show(result: Result) -> None:
         console = Console(highlight=False)
         console.width = min(console.width, WIDEST)
         if result.status == "planned" and result.request and result.itinerary:
-            page = lay_out(result.request, result.itinerary, result.warnings, result.assumptions, result.bookings)
+            page = lay_out(
+                result.request, result.itinerary, result.warnings, result.assumptions, result.bookings, result.changes
+            )
             console.print(Group(*_page(page), _text(f"\n{unescape(result.remark)}" if result.remark else "")))
+        elif result.status == "answered":
+            console.print(Text(), Markdown(result.reply.translate(_CONTROLS)))
         else:
             console.print(Text(), _text(unescape(result.reply), "bold" if result.pending else ""), sep="\n")
-    if result.status != "failed" and (result.pending or result.request):
-        hint = say("hint_answer" if result.pending else "hint_change", thread=shlex.quote(result.thread))
-        Console(stderr=True, soft_wrap=True).print(_text(f"\n{hint}", "dim"))
+    if hint and result.status != "failed" and (result.pending or result.request):
+        line = say("hint_answer" if result.pending else "hint_change", thread=shlex.quote(result.thread))
+        Console(stderr=True, soft_wrap=True).print(_text(f"\n{line}", "dim"))
+
+
+def print_rows(rows: list[list[str]], otherwise: str) -> None:
+    if not rows:
+        print(otherwise, file=sys.stderr)
+    elif sys.stdout.isatty():
+        table = Table.grid(padding=(0, 2))
+        table.add_column(no_wrap=True, style="cyan")
+        for row in rows:
+            table.add_row(*map(_text, row))
+        Console().print(table)
+    else:
+        print("\n".join("\t".join(cell.translate(_CONTROLS) for cell in row) for row in rows))
 
 
 def _page(page: Page) -> Iterator[RenderableType]:
+    if page.changes:
+        yield from (*_heading(page.changes_title), _bullets(page.changes, "→", "green"))
     yield from (Text(), _text(page.title, "bold cyan"), _text(page.summary))
     if page.warnings:
         yield from (Text(), _bullets(page.warnings, "!", "yellow"))

@@ -8,6 +8,7 @@ from typing import Any
 from langgraph.graph import END, START, StateGraph
 
 from tripwright.graph.edges import after_respond, as_steered, to_caller
+from tripwright.nodes.advisor import advisor
 from tripwright.nodes.approve import approve
 from tripwright.nodes.bench import Bench
 from tripwright.nodes.clarify import clarify
@@ -17,6 +18,7 @@ from tripwright.nodes.react.act import act
 from tripwright.nodes.react.observe import observe
 from tripwright.nodes.react.reason import reason
 from tripwright.nodes.respond import respond
+from tripwright.nodes.rewind import rewind
 from tripwright.nodes.rewoo.blueprint import blueprint
 from tripwright.nodes.rewoo.execute import execute
 from tripwright.nodes.rewoo.replan import replan
@@ -47,13 +49,27 @@ def build(services: Services | None = None) -> StateGraph[State, None, Input, Ou
     builder = StateGraph(State, input_schema=Input, output_schema=Output)
     builder.add_node("supervisor", supervise)
     builder.add_node("clarify", clarify)
-    for node in (direct, reason, act, observe, blueprint, execute, replan, solve, tool, approve, respond):
+    for node in (
+        direct,
+        advisor,
+        rewind,
+        reason,
+        act,
+        observe,
+        blueprint,
+        execute,
+        replan,
+        solve,
+        tool,
+        approve,
+        respond,
+    ):
         builder.add_node(node.__name__, benched(node))
     for name, expert in EXPERTS.items():
         builder.add_node(name, benched(expert.node))
 
     steers = {
-        "supervisor": [*EXPERTS, "direct", "reason", "blueprint", "approve", "respond"],
+        "supervisor": [*EXPERTS, "direct", "advisor", "rewind", "reason", "blueprint", "approve", "respond"],
         # ReAct
         "reason": ["act", "supervisor"],
         "act": [*EXPERTS, "tool", "observe", "respond"],
@@ -69,7 +85,7 @@ def build(services: Services | None = None) -> StateGraph[State, None, Input, Ou
         builder.add_conditional_edges(name, to_caller, ["supervisor", "act", "execute"])
     for name in ("tool", "approve"):
         builder.add_conditional_edges(name, to_caller, ["act", "execute"])
-    for name in (START, "direct", "solve", "clarify"):
+    for name in (START, "direct", "advisor", "rewind", "solve", "clarify"):
         builder.add_edge(name, "supervisor")
     builder.add_conditional_edges("respond", after_respond, ["clarify", END])
     return builder

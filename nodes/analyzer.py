@@ -10,6 +10,7 @@ from langchain_core.tools import ToolException
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel
 
+from tripwright.nodes.archive import Visitor
 from tripwright.nodes.bench import Bench
 from tripwright.nodes.course import Course
 from tripwright.nodes.expert import Expert
@@ -17,15 +18,15 @@ from tripwright.nodes.prompts import data
 from tripwright.nodes.reports import Analysis
 from tripwright.nodes.shapes import Facts
 from tripwright.nodes.state import State
+from tripwright.nodes.version import Version
 from tripwright.tools.model.replies import ModelError, find_json
 from tripwright.tools.ready import ready_request
-from tripwright.tools.services import Services
 from tripwright.trip.city import City
 from tripwright.trip.errors import TripwrightError
 from tripwright.trip.hours import minute_of
 from tripwright.trip.reading.proposals import Proposal
 from tripwright.trip.reading.route import which_city
-from tripwright.trip.understanding import Understanding, settle, understand
+from tripwright.trip.understanding import Understanding, settle, understand, with_memory
 from tripwright.trip.wording.phrases import Voice
 
 TIME_TO_SET_OUT = 20  # minutes
@@ -56,8 +57,11 @@ async def run(task: Task, bench: Bench) -> Analysis:
     report = partial(Analysis, course=course.id, before=task.before, today=today)
     try:
         proposals = await _proposals(course, bench)
-        found = await asyncio.to_thread(_read, task, proposals, today, services)
+        found = await asyncio.to_thread(_read, task, proposals, today, bench)
         found = await _geocoded(found, today, bench)
+        if course.ready is None:
+            before = task.before.request if task.before else None
+            found = await asyncio.to_thread(with_memory, found, await Visitor().facts(), before, services.atlas)
     except TripwrightError as error:
         kept = task.before or Understanding()
         return report(understanding=kept, error=str(error), summary=str(error), failed=True, stops=True)
@@ -68,7 +72,7 @@ async def run(task: Task, bench: Bench) -> Analysis:
         "did_read", cities=request.destinations, days=request.days, date=request.start_date, count=request.travellers
     )
     there = services.clock.now(request.destinations[0].zone)
-    started = not services.clock.fixed and request.dates[0] <= there.date()
+    started = not services.clock.fixed and not found.rework.now and request.dates[0] <= there.date()
     late_start = minute_of(there) + TIME_TO_SET_OUT + 1440 * (request.dates[0] < there.date()) if started else 0
     return report(understanding=found, late_start=late_start, summary=summary)
 
@@ -101,10 +105,13 @@ async def _extract(bench: Bench) -> Facts | None:
     return await bench.extract("analyzer", Facts, messages, most_tokens=700)
 
 
-def _read(task: Task, proposals: list[Proposal], today: date, services: Services) -> Understanding:
+def _read(task: Task, proposals: list[Proposal], today: date, bench: Bench) -> Understanding:
+    services = bench.services
     if task.course.ready is not None:
         return settle(ready_request(task.course.ready, services.atlas), today, [], [])
-    return understand(task.course.text, task.before, today, services.atlas, proposals)
+    plan = Version.standing(bench.state) if task.before and task.before.planned else None
+    view = plan.in_view(services, today) if plan else None
+    return understand(task.course.text, task.before, today, services.atlas, proposals, view)
 
 
 async def _geocoded(found: Understanding, today: date, bench: Bench) -> Understanding:
@@ -124,9 +131,11 @@ async def _geocoded(found: Understanding, today: date, bench: Bench) -> Understa
     others = [q for q in found.questions if q is not question]
     namesakes = [city for city in cities if city.name == cities[0].name and not city.is_same(cities[0])]
     if namesakes:
-        return settle(found.request, today, [which_city([cities[0], *namesakes]), *others], list(found.notes))
-    request = found.request.model_copy(update={"destinations": (cities[0],)})
-    return settle(request, today, others, [note for note in found.notes if note.key != "unread"])
+        again = settle(found.request, today, [which_city([cities[0], *namesakes]), *others], list(found.notes))
+    else:
+        request = found.request.model_copy(update={"destinations": (cities[0],)})
+        again = settle(request, today, others, [note for note in found.notes if note.key != "unread"])
+    return found.model_copy(update={name: getattr(again, name) for name in ("request", "questions", "notes")})
 
 
 ANALYZER = Expert(

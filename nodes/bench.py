@@ -11,6 +11,7 @@ from tripwright.nodes.course import Course, history
 from tripwright.nodes.prompts import prompt
 from tripwright.nodes.state import Json, State
 from tripwright.nodes.trace import Tracer
+from tripwright.nodes.version import Version
 from tripwright.tools.model.replies import Completion, ModelError, find_json
 from tripwright.tools.services import Services
 from tripwright.tools.settings import Agent
@@ -37,8 +38,16 @@ class Spending(BaseModel):
 def voice(state: State) -> Voice:
     """The request's language, once this job has one."""
     analysis = state.get("reports", {}).get("analyzer", {}).get("report", {})
-    ours = analysis.get("course") == state["course"]["id"] and not analysis["error"]
-    return Voice(analysis["understanding"]["request"]["language"] if ours else state["course"]["language"])
+    ours = analysis.get("course") == state["course"]["id"] and not analysis.get("error")
+    request = analysis.get("understanding", {}).get("request", {})
+    return Voice(request.get("language", "en") if ours else state["course"]["language"])
+
+
+def _outline(state: State) -> list[list[str]] | None:
+    """The standing plan as a model is shown it: each day's date and stops."""
+    plan = Version.standing(state)
+    days = plan.itinerary.days if plan else ()
+    return [[str(day.date), *(item.name[:40] for item in day.items if item.place)] for day in days] or None
 
 
 class Bench:
@@ -70,6 +79,7 @@ class Bench:
         common = {
             "today": course.today,
             "history": history(self.state, course),
+            "plan": _outline(self.state),
             "topics": TOPICS,
             "amenities": AMENITIES,
             "language": _LANGUAGE_NAMES[self.say.language],

@@ -9,14 +9,14 @@ from pydantic import Field
 from tripwright.nodes.state import Json, State
 from tripwright.tools.settings import Mode
 from tripwright.trip.names import Frozen, Language
-from tripwright.trip.reading.intent import Kind
+from tripwright.trip.reading.intent import About, Kind
 from tripwright.trip.reading.proposals import Proposal
 
 # A ready request travels in its message, so that it takes the same path as text.
 READY_REQUEST = "tripwright_request"
 _RECALLED, _RECALLED_LENGTH = 4, 300
 
-Way = Literal["experts", "direct", "react", "rewoo", "answered"]
+Way = Literal["experts", "direct", "advisor", "rewind", "react", "rewoo", "answered"]
 
 
 class Step(Frozen):
@@ -33,6 +33,7 @@ class Course(Frozen):
     mode: Mode
     kind: Kind = "trip"
     """What the rules take the message for. A trip ends in a checked plan, whatever the model does."""
+    about: About = "other"
     way: Way = "experts"
     steps: tuple[Step, ...] = (Step(expert="checker"),)
     """The experts to reach, in order."""
@@ -52,6 +53,10 @@ class Answer(Frozen):
     text: str
     by_model: bool = False
     failed: bool = False
+    marked_up: bool = False
+    """Code wrote it as Markdown."""
+    undone: int | None = None
+    """The version that was left for an earlier one."""
 
 
 def last_message(state: State) -> HumanMessage:

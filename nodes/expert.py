@@ -49,5 +49,8 @@ class Expert(Generic[Task]):
             step.content = report.summary
             if report.failed:
                 step.status = "failed"
-        entry = {"input": fingerprint(self.identity(task)), "report": report.model_dump(mode="json")}
+        entry = {
+            "input": fingerprint(self.identity(task)),
+            "report": report.model_dump(mode="json", exclude_defaults=True),
+        }
         return {"reports": {self.name: entry}}

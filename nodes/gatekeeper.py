@@ -21,7 +21,7 @@ def _survey(state: State) -> dict[str, bool]:
     done: dict[str, bool] = {}
     for name, expert in EXPERTS.items():
         needs = [need.expert for need in expert.needs]
-        if all(done.get(need) and not state["reports"][need]["report"]["stops"] for need in needs):
+        if all(done.get(need) and not state["reports"][need]["report"].get("stops") for need in needs):
             done[name] = expert.is_done(state)
     return done
 

@@ -8,19 +8,22 @@ from tripwright.nodes.bench import Bench
 from tripwright.nodes.expert import Expert
 from tripwright.nodes.ranking import Picks, rank, reranked
 from tripwright.nodes.reports import Analysis, Draft, Findings, Forecast, Verdict
-from tripwright.nodes.routing import routed
+from tripwright.nodes.routing import measures_of, routed
 from tripwright.nodes.sources import city_facts, rates, survey, timetable_notes
 from tripwright.nodes.state import State
+from tripwright.nodes.version import Version
 from tripwright.trip.notes import assumption, warning
-from tripwright.trip.request import Request
 from tripwright.trip.scheduling.brief import Brief
-from tripwright.trip.scheduling.plan import plan
+from tripwright.trip.scheduling.keeping import Precedent
+from tripwright.trip.scheduling.on_the_road import plan_rest
+from tripwright.trip.scheduling.plan import Outcome, plan
 from tripwright.trip.shortlist import shortlists
+from tripwright.trip.understanding import Understanding
 from tripwright.trip.weather import Weather
 
 
 class Task(NamedTuple):
-    request: Request
+    understanding: Understanding
     findings: Findings
     weather: tuple[Weather, ...]
     late_start: int
@@ -31,12 +34,17 @@ class Task(NamedTuple):
 def prepare(state: State) -> Task:
     analysis, verdict = Analysis.of(state), Verdict.saved(state)
     barred, picks = (verdict.barred, Draft.of(state).picks) if verdict and verdict.barred else ((), None)
-    request, weather = analysis.understanding.request, Forecast.of(state).days
-    return Task(request, Findings.of(state), weather, analysis.late_start, barred, picks)
+    return Task(analysis.understanding, Findings.of(state), Forecast.of(state).days, analysis.late_start, barred, picks)
+
+
+def _identity(task: Task) -> object:
+    """A plan is the same in either language."""
+    request = task.understanding.request.model_dump(mode="json", exclude={"language", "assumed", "allowance"})
+    return request, task.understanding.revision, task.findings.shortlists, task.weather, task.late_start, task.barred
 
 
 async def run(task: Task, bench: Bench) -> Draft:
-    request, say, findings = task.request, bench.say, task.findings
+    request, say, findings = task.understanding.request, bench.say, task.findings
     cities = zip(request.destinations, findings.names, strict=True)
     surveys = [await survey(city, names, bench.services) for city, names in cities]
     guides, lists = [each.guide for each in surveys if each.guide], findings.shortlists
@@ -48,7 +56,18 @@ async def run(task: Task, bench: Bench) -> Draft:
     quote, needed = guides[0].city.currency, await asyncio.to_thread(rates, request, guides)
     if unknown := [base for base, rate in needed.items() if not rate]:
         return Draft(notes=(warning("no_rate", base=unknown[0], quote=quote),), summary=say("did_nothing"), stops=True)
-    picks = task.picks
+    last = Version.standing(bench.state) if task.understanding.planned else None
+    last = last if last and set(last.request.destinations) & set(request.destinations) else None
+    rework, picks, precedent = task.understanding.rework, task.picks, None
+    if last:
+        picks = last.draft.picks if picks is None else picks
+        kept = [place for place in last.itinerary.places if not (place.kind == "stay" and rework.rehoused)]
+        lists = tuple(
+            shortlist.keeping([place for place in kept if place.id in guide.by_id], request, rework.more)
+            for shortlist, guide in zip(lists, guides, strict=True)
+        )
+        skipped = [id for shortlist in lists for id in shortlist.skipped]
+        precedent = Precedent.of(last.itinerary, last.draft.level).reworked(rework, skipped)
     if picks is None:
         asks = bench.has_model("planner") and not findings.proposed
         picks = await rank(request, lists, guides, bench) if asks else {}
@@ -62,11 +81,17 @@ async def run(task: Task, bench: Bench) -> Draft:
             not_before=task.late_start * (not own["number"]),
             barred=frozenset(task.barred),
             tips={id: tip for id, tip in picks.items() if tip},
+            precedent=precedent,
+            measures=measures_of(last) if last else {},
             **own,
         )
         for shortlist, own in zip(lists, facts, strict=True)
     ]
-    itinerary, notes, left_out, level = await routed(await asyncio.to_thread(plan, *briefs), briefs, bench)
+
+    def schedule(briefs: list[Brief]) -> Outcome:
+        return plan_rest(briefs, last.itinerary, rework.now, last.draft.level) if last and rework.now else plan(*briefs)
+
+    itinerary, notes, left_out, level = await routed(schedule, briefs, bench)
     if not itinerary:
         return Draft(notes=tuple(notes), picks=picks, summary=say.note(notes[0]), stops=True)
     abroad = (needed.get(currency) for currency in dict.fromkeys(guide.city.currency for guide in guides))
@@ -83,5 +108,5 @@ PLANNER = Expert(
     (Analysis, Forecast, Findings),
     prepare,
     run,
-    identity=lambda task: task._replace(picks=None),
+    identity=_identity,
 )

@@ -1,11 +1,12 @@
 """Writes the turn's result. This is the only way out, and it gives no itinerary that the checker has not passed."""
 
+import asyncio
 import json
 from collections.abc import Iterable
 
 from langchain_core.messages import AIMessage
-from langgraph.config import get_config
 
+from tripwright.nodes.archive import Visitor
 from tripwright.nodes.bench import Bench, Spending
 from tripwright.nodes.calls import Call, awaited, outcomes
 from tripwright.nodes.course import Answer
@@ -14,21 +15,37 @@ from tripwright.nodes.gatekeeper import EXPERTS, current
 from tripwright.nodes.reports import Analysis, Draft, Findings, Forecast, Verdict
 from tripwright.nodes.result import Pending, Result, Status, Usage
 from tripwright.nodes.state import Json
-from tripwright.trip.notes import Level, Note
-from tripwright.trip.understanding import request_notes
-from tripwright.trip.wording.markdown import paragraphs, prose, render
-from tripwright.trip.wording.page import describe, lay_out
+from tripwright.nodes.version import Version, next_version
+from tripwright.trip.differences import differences
+from tripwright.trip.notes import Level, Note, assumption
+from tripwright.trip.understanding import Understanding
+from tripwright.trip.wording.markdown import paragraphs, prose
+from tripwright.trip.wording.page import describe
+from tripwright.trip.wording.phrases import Voice
 
 
 async def respond(bench: Bench) -> Json:
-    state, result = bench.state, Reply(bench).result()
+    state, visitor, reply = bench.state, Visitor(), Reply(bench)
+    await reply.learn(visitor)
+    result, plan = await asyncio.to_thread(reply.result), reply.plan
     spent = [Spending.model_validate(each) for each in state["spent"]]
     prompts = sum(each.prompt_tokens for each in spent)
     result.usage = Usage(
         model_calls=len(spent), tokens=prompts + sum(each.completion_tokens for each in spent), prompt_tokens=prompts
     )
-    result.thread = str(get_config().get("configurable", {}).get("thread_id", ""))
-    return {"result": result.model_dump(mode="json") | {"trace": state["trace"]}, "messages": [AIMessage(result.reply)]}
+    result.thread = visitor.thread
+    update = {
+        "result": result.model_dump(mode="json") | {"trace": state["trace"]},
+        "messages": [AIMessage(result.reply)],
+    }
+    if not plan or result.status != "planned":
+        return update
+    count = state.get("versions", 0)
+    if visitor.archive:  # written again under the same number, should the turn be cut short here
+        if plan.number > count:
+            await visitor.archive.keep(visitor.thread, plan)
+        await visitor.archive.set_standing(visitor.thread, visitor.user, plan)
+    return update | {"plan": plan.model_dump(mode="json"), "reports": plan.reports, "versions": max(count, plan.number)}
 
 
 class Reply:
@@ -37,28 +54,57 @@ class Reply:
         self.done = current(self.state)
         self.notes = [Note.model_validate(note) for note in self.state["notes"]] + fates(self.state)
         self.answer = Answer.model_validate(said) if (said := self.state["answer"]) else None
+        self.analysis = Analysis.of(self.state) if Analysis.expert in self.done else None
+        self.plan = Version.standing(self.state)
+        self.learned: list[str] = []
+
+    async def learn(self, visitor: Visitor) -> None:
+        if not (self.analysis and not self.analysis.error and visitor.archive and visitor.user):
+            return
+        told = {fact.key: (fact, holds) for fact, holds in self.analysis.understanding.learned}.values()
+        known = await visitor.facts() if told else []
+        new = [fact for fact, holds in told if holds and fact not in known]
+        ceased = [fact for fact, holds in told if not holds and fact in known]
+        for fact in new:
+            await visitor.archive.remember(visitor.user, fact)
+        await visitor.archive.forget(visitor.user, ceased)
+        for key, facts in (("learned", new), ("unlearned", ceased)):
+            self.learned += [self.say(key, facts=[fact.words(self.say) for fact in facts])] if facts else []
 
     def result(self) -> Result:
+        result = self._result()
+        if result.status != "planned":
+            result.reply = "\n\n".join(filter(None, [result.reply, paragraphs(self.learned)]))
+        return result
+
+    def _result(self) -> Result:
         if call := awaited(self.state):
             return self._approval(call)
-        if Analysis.expert not in self.done:
-            return self._answered()
-        analysis = Analysis.of(self.state)
-        found = analysis.understanding
-        if analysis.error:
-            said = [analysis.error, *self._worded(self.notes, "warning")]
+        if self.plan and self.answer and self.answer.undone:
+            return self.plan.result([Voice(self.plan.request.language)("undone", number=self.plan.number)], self.notes)
+        if not self.analysis:
+            return self._beside_the_plan(self._answered())
+        found = self.analysis.understanding
+        if error := self.analysis.error:
+            said = [error, *self._worded(self.notes, "warning")]
             return Result(status="failed", reply=paragraphs(said), warnings=said)
         if found.questions:
             first = found.questions[0]
             pending = Pending(question=self.say.note(first.note), field=first.field, options=list(first.options))
             result = self._plain("needs_input", paragraphs([pending.question])).model_copy(update={"pending": pending})
         elif not found.understood and not self.answer:
-            kept = Draft.saved(self.state) if self.state.get("result", {}).get("itinerary") else None
-            result = self._plain("answered", self.say("not_understood"))
-            result.itinerary = kept.itinerary if kept else None
+            opening = "plan_stays" if found.refusals or self.learned else "not_understood"
+            result = self._plain("answered", self.say(opening), found.refusals)
         else:
-            result = self._trip(analysis)
-        return result.model_copy(update={"request": found.request})
+            result = self._trip(found)
+        result.request = found.request
+        return self._beside_the_plan(result) if found.planned and not found.questions else result
+
+    def _beside_the_plan(self, result: Result) -> Result:
+        """A turn that makes no new plan leaves the standing one, and gives it."""
+        if self.plan and result.status != "planned":
+            result.request, result.itinerary, result.version = self.plan.request, self.plan.itinerary, self.plan.number
+        return result
 
     def _worded(self, notes: Iterable[Note], level: Level) -> list[str]:
         return list(dict.fromkeys(self.say.note(note) for note in notes if note.level == level))
@@ -79,7 +125,7 @@ class Reply:
     def _words(self, answer: Answer) -> str:
         if answer.by_model:
             return f"{prose(answer.text)}\n\n{self.say('model_wrote')}"
-        return paragraphs(answer.text.split("\n\n"))
+        return answer.text if answer.marked_up else paragraphs(answer.text.split("\n\n"))
 
     def _answered(self) -> Result:
         answer = self.answer or Answer(text="\n\n".join(self._reported()) or self.say("no_answer"))
@@ -96,11 +142,12 @@ class Reply:
         if Findings.expert in self.done:
             yield say("best_sights", places=Findings.of(self.state).best)
 
-    def _trip(self, analysis: Analysis) -> Result:
+    def _trip(self, found: Understanding) -> Result:
         state = self.state
+        refusal = self.say("cannot_edit") if found.planned else ""
         if Findings.expert in self.done and (findings := Findings.of(state)).stops:
             if not findings.outline:
-                return self._plain("failed", notes=findings.notes)
+                return self._plain("failed", refusal, findings.notes)
             result = self._plain("answered", paragraphs(map(self.say.note, findings.outline)), findings.notes)
             result.warnings.insert(0, self.say.note(findings.outline[0]))
             return result
@@ -108,23 +155,24 @@ class Reply:
             return self._answered()
         findings, draft = Findings.of(state), Draft.of(state)
         if not draft.itinerary:
-            return self._plain("failed" if draft.failed else "infeasible", notes=[*draft.notes, *findings.notes])
+            return self._plain("failed" if draft.failed else "infeasible", refusal, [*draft.notes, *findings.notes])
         if (verdict := Verdict.of(state)).violations:
-            return self._plain("failed", notes=verdict.notes)
-        found, request = analysis.understanding, analysis.understanding.request
-        notes = [*findings.notes, *draft.notes, *request_notes(request), *found.notes, *self.notes]
-        notes += [*Forecast.of(state).notes, *verdict.notes]
-        warnings, assumptions, bookings = (self._worded(notes, level) for level in ("warning", "assumption", "advice"))
+            return self._plain("failed", refusal, verdict.notes)
+
+        old, new = self.plan if found.planned else None, next_version(state)
+        notes = [*found.refusals, *found.notes]
+        changes = []
+        if old:
+            fresh = [*notes, *(note for note in new.notes if note not in old.notes)]
+            if new.fails_to_grant(old):
+                return self._plain("infeasible", refusal, fresh)
+            if new.adds_nothing_to(old):
+                opening = "plan_stays" if self._worded(fresh, "warning") else "nothing_to_change"
+                return self._plain("answered", self.say(opening), fresh)
+            changes = [self.say.note(note) for note in differences(old.plan, new.plan, found.rework)]
         # Beside a plan, the model's own words are kept only for the other work that the job did.
         other_work = any(outcome.tool not in EXPERTS and not outcome.error for outcome in outcomes(state).values())
         remark = self._words(self.answer) if self.answer and self.answer.by_model and other_work else None
-        page = render(lay_out(request, draft.itinerary, warnings, assumptions, bookings))
-        return Result(
-            status="planned",
-            reply="\n\n".join(filter(None, [page, remark])),
-            itinerary=draft.itinerary,
-            warnings=warnings,
-            assumptions=assumptions,
-            bookings=bookings,
-            remark=remark,
-        )
+        self.plan = new
+        told = [assumption("said", text=line) for line in self.learned]
+        return new.result(changes, [*notes, *self.notes, *told], remark=remark)

@@ -35,6 +35,10 @@ class Result(BaseModel):
     """Markdown, in the traveller's language."""
     request: Request | None = None
     pending: Pending | None = None
+    version: int | None = None
+    """The number of the plan in `itinerary`."""
+    changes: list[str] = []
+    """After an edit: what changed, and what it costs."""
     assumptions: list[str] = []
     warnings: list[str] = []
     bookings: list[str] = []

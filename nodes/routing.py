@@ -1,31 +1,49 @@
 """Has a routing service time the legs of a plan, and repairs the schedule where they differ from the estimates."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 
 from tripwright.nodes.bench import Bench
+from tripwright.nodes.version import Version
 from tripwright.tools.rates import exchange_rate
 from tripwright.trip.guide import converted
 from tripwright.trip.itinerary import Itinerary
+from tripwright.trip.legs import Measures
+from tripwright.trip.measure import Measure
 from tripwright.trip.notes import warning
 from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.scheduling.keeping import Precedent
-from tripwright.trip.scheduling.plan import Outcome, plan
+from tripwright.trip.scheduling.plan import Outcome
 
 MOST_ROUNDS = 3  # a repaired plan may have new legs
 
 
-async def routed(outcome: Outcome, briefs: list[Brief], bench: Bench) -> Outcome:
+def measures_of(last: Version) -> Measures:
+    """The legs that an earlier plan had timed, so that an edit keeps their times."""
+    people = last.request.travellers
+    return {
+        (a.id, b.id, leg.mode): Measure(
+            minutes=leg.minutes, km=leg.km, fare=leg.cost / people if leg.mode == "transit" else None, source=leg.source
+        )
+        for a, b, leg in last.itinerary.ways
+        if leg.source
+    }
+
+
+async def routed(schedule: Callable[[list[Brief]], Outcome], briefs: list[Brief], bench: Bench) -> Outcome:
+    outcome = await asyncio.to_thread(schedule, briefs)
     failures: list[str] = []
+    edited = briefs[0].precedent is not None
     for _ in range(MOST_ROUNDS):
         if not outcome.itinerary or failures:
             break
         measured = [await _measured(brief, outcome.itinerary, failures, bench) for brief in briefs]
         if [brief.measures for brief in measured] == [brief.measures for brief in briefs]:
             break
-        precedent = Precedent.of(outcome.itinerary, outcome.level)
+        precedent = replace(Precedent.of(outcome.itinerary, outcome.level), edited=edited)
         briefs = [replace(brief, precedent=precedent) for brief in measured]
-        outcome = await asyncio.to_thread(plan, *briefs)
+        outcome = await asyncio.to_thread(schedule, briefs)
     return outcome._replace(notes=[*outcome.notes, *(warning("routes_failed", reason=why) for why in failures[:1])])
 
 

@@ -22,6 +22,10 @@ from tripwright.trip.vetting import vetted_name
 
 MOST_PROPOSED = 15
 FEWEST_CONFIRMED = 3
+_BEARS = {
+    "destinations", "days", "days_by_city", "company", "transport", "interests", "avoid", "must_see", "skip", "pins",
+    "diet", "stay_near", "amenities", "beds", "meal_price",
+}  # fmt: skip
 
 
 class Found(NamedTuple):
@@ -114,4 +118,12 @@ def _outline(city: City, names: tuple[str, ...], dates: list[date], first: date)
     return (warning("outline", city=city), *days) if days else ()
 
 
-SCOUT = Expert("Finds the sights and restaurants that suit the trip.", Findings, (Analysis,), prepare, run)
+def _tastes(request: Request) -> object:
+    """The part of a request that bears on the choice of places."""
+    currency = request.budget.currency if request.budget and request.meal_price else None
+    return request.model_dump(mode="json", include=_BEARS), bool(request.home), currency
+
+
+SCOUT = Expert(
+    "Finds the sights and restaurants that suit the trip.", Findings, (Analysis,), prepare, run, identity=_tastes
+)

@@ -1,12 +1,14 @@
 """The JSON that the model is asked for. Extra keys are ignored, and one bad entry does not spoil a list."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, OnErrorOmit
 
+from tripwright.trip.reading.intent import About
 from tripwright.trip.reading.proposals import Proposal
 
 T = TypeVar("T")
+_ASKABLE = [about for about in get_args(About) if about != "forget"]  # no model may erase a memory
 Lenient = Annotated[list[OnErrorOmit[T]], BeforeValidator(lambda entries: [] if entries is None else entries)]
 
 
@@ -24,7 +26,8 @@ class Facts(Shape):
 
 
 class Routing(Shape):
-    route: Literal["trip", "answer", "react", "rewoo"]
+    route: Literal["trip", "answer", "question", "undo", "react", "rewoo"]
+    about: Annotated[About, BeforeValidator(lambda about: about if about in _ASKABLE else "plan")] = "plan"
     facts: Lenient[Fact] = []
     answer: str | None = None
 

@@ -37,6 +37,10 @@ class State(Input, total=False):
     reports: Annotated[Json, or_]
     """Each expert's latest `Report`, by its name."""
     result: Json
+    plan: Json | None
+    """The standing `Version`."""
+    versions: int
+    """How many the thread has had."""
 
     # One turn's. The supervisor clears them when a message comes.
     turn: str

@@ -9,12 +9,15 @@ from tripwright.nodes.gatekeeper import EXPERTS
 from tripwright.nodes.reports import Analysis
 from tripwright.nodes.shapes import Routing, Steps
 from tripwright.nodes.state import Json
+from tripwright.nodes.version import Version
 from tripwright.tools.settings import Agent
 from tripwright.trip.errors import TripwrightError
 from tripwright.trip.messages import check_message
 from tripwright.trip.reading.intent import Intent, intent
+from tripwright.trip.request import Request
 
 _LED_BY: dict[str, Agent] = {"plan": "supervisor", "react": "react", "rewoo": "rewoo"}
+_WAYS = {"time": "direct", "weather": "direct", "question": "advisor", "undo": "rewind"}
 
 
 async def choose(bench: Bench) -> Json:
@@ -27,18 +30,24 @@ async def choose(bench: Bench) -> Json:
         return {}
     known = last.understanding.request if last else None
     try:
-        kind, plain = found = await asyncio.to_thread(
-            intent, check_message(course.text), course.today, bench.services.atlas, known
-        )
+        kind, plain, about = found = await asyncio.to_thread(_intent, bench, known)
     except TripwrightError:
         return {"proposals": ()}  # the analyzer meets the same error, and reports it
-    by_rules: Json = {"kind": kind, "way": "direct" if kind in ("time", "weather") else "experts"}
+    by_rules: Json = {"kind": kind, "about": about, "way": _WAYS.get(kind, "experts")}
+    if plain and kind in ("question", "undo"):
+        return by_rules
     answers_us = kind == "trip" and last is not None and bool(last.understanding.questions)
     if mode == "static" or not bench.has_model(_LED_BY.get(mode, "supervisor")) or (answers_us and mode != "auto"):
         return by_rules
     if mode == "auto":
         return by_rules if kind == "time" and plain else by_rules | await _route(bench, found)
     return by_rules | (await _write_steps(bench, found) if mode == "plan" else {"way": mode})
+
+
+def _intent(bench: Bench, known: Request | None) -> Intent:
+    course, plan = bench.course, Version.standing(bench.state)
+    view = plan.in_view(bench.services, course.today) if plan else None
+    return intent(check_message(course.text), course.today, bench.services.atlas, known, view)
 
 
 async def _route(bench: Bench, found: Intent) -> Json:
@@ -54,9 +63,11 @@ async def _route(bench: Bench, found: Intent) -> Json:
         return {"way": route}
     if found.kind in ("time", "weather"):  # these need a tool, whatever the model believes it knows
         return {}
+    if route in ("question", "undo") and bench.state.get("plan"):
+        return {"kind": route, "way": _WAYS[route], "about": routing.about}
     if route == "answer" and routing.answer:
         return {"way": "answered", "answer": model_answer(bench, routing.answer)}
-    return {"proposals": facts}
+    return {"proposals": facts} | ({"way": "experts"} if route == "trip" and facts else {})
 
 
 async def _write_steps(bench: Bench, found: Intent) -> Json:

@@ -12,6 +12,7 @@ from tripwright.nodes.gatekeeper import admit, current
 from tripwright.nodes.reports import Analysis, Draft, Verdict
 from tripwright.nodes.state import FORMAT, Json, State
 from tripwright.nodes.steering import choose
+from tripwright.nodes.version import Version
 from tripwright.tools.services import Services
 from tripwright.trip.errors import SettingsError
 from tripwright.trip.messages import MOST_CHARACTERS
@@ -19,7 +20,7 @@ from tripwright.trip.notes import warning
 from tripwright.trip.reading.intent import assent
 from tripwright.trip.reading.text import Text
 
-_ENTRANCES = {"direct": "direct", "react": "reason", "rewoo": "blueprint"}
+_ENTRANCES = {"direct": "direct", "advisor": "advisor", "rewind": "rewind", "react": "reason", "rewoo": "blueprint"}
 _ACCUMULATED = ("trace", "spent", "notes", "outcomes", "reports")
 
 
@@ -60,19 +61,25 @@ def _opening(state: State, services: Services) -> Json:
     text = message.text[: MOST_CHARACTERS + 1]
     if waiting and assent(text) is not None:
         return turn
+    known, saved = last.understanding if last else None, state.get("reports", {})
+    # An edit that came to nothing is forgotten, unless it waits for an answer.
+    if (plan := state.get("plan")) and known and known.planned and not known.questions:
+        saved = plan["reports"]
+        known = Version.model_validate(plan).understanding
+    spoken = None if known and known.language_asked else Text(text).language
     course = Course(
         id=str(message.id),
         text=text,
         ready=message.additional_kwargs.get(READY_REQUEST),
         today=services.clock.today(),
-        language=Text(text).language or (last.understanding.request.language if last else "en"),
+        language=spoken or (known.request.language if known else "en"),
         mode=state.get("mode") or services.settings.mode,
     )
     # The last job's reports stand, except what failed. Every plan is checked anew.
     reports = {
         name: entry
-        for name, entry in state.get("reports", {}).items()
-        if name == Analysis.expert or not (name == Verdict.expert or entry["report"]["failed"])
+        for name, entry in saved.items()
+        if name == Analysis.expert or not (name == Verdict.expert or entry["report"].get("failed"))
     }
     notes = [note.model_dump(mode="json") for note in abandoned(state)]
     job: Json = {"calls": [], "outcomes": {}, "rounds": [], "board": None, "answer": None, "caller": "supervisor"}

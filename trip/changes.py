@@ -12,6 +12,7 @@ from tripwright.trip.request import Request
 # What a new destination makes meaningless.
 _LOCAL_FIELDS = (
     "must_see", "skip", "pins", "stay_near", "weather", "days_by_city", "ways", "set_out", "arrival", "departure",
+    "light_days",
 )  # fmt: skip
 
 
@@ -37,7 +38,13 @@ def apply(request: Request, changes: Iterable[Change]) -> Request:
     fields = request.model_dump(mode="json")
     for change in changes:
         name, value = change.field, change.value
-        if name == "destinations" and fields[name] and fields[name] != value:
+        # Another city is added to a trip; a different one replaces it.
+        if (
+            name == "destinations"
+            and isinstance(value, list)
+            and fields[name]
+            and not any(c in value for c in fields[name])
+        ):
             fields |= {local: Request.model_fields[local].default for local in _LOCAL_FIELDS}
         if change.op == "put":
             fields[name] = value

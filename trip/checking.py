@@ -10,7 +10,7 @@ from tripwright.trip.hours import entry_spans, minute_of, open_spans
 from tripwright.trip.itinerary import Day, Item, Itinerary
 from tripwright.trip.legs import Hop, longest_walk
 from tripwright.trip.names import Frozen
-from tripwright.trip.pace import BOARDING, MEALTIMES, SHORTEST_SHARE, effort, rhythm
+from tripwright.trip.pace import BOARDING, MEALTIMES, SHORTEST_SHARE, fullness
 from tripwright.trip.place import Place
 from tripwright.trip.request import Request
 from tripwright.trip.shortlist import Shortlist
@@ -46,6 +46,12 @@ def check(
     faults = [*_way(itinerary, request), *_journeys(itinerary, parts, request), *_nights(itinerary, request)]
     for number, day in enumerate(itinerary.days, 1):
         faults += _visits(day, number, request, wanted, skipped)
+    times = {id: span for shortlist in shortlists for id, span in shortlist.times.items()}
+    for item in itinerary.items:
+        first, last = times.get(item.place.id, (0, 1440)) if item.place else (0, 1440)
+        faults += [] if first <= minute_of(item.start) <= last else [("pin", item)]
+    settled = itinerary.settled_until
+    faults = [(rule, item) for rule, item in faults if not (settled and item and item.start < settled)]
     dates = {id(item): day.date for day in itinerary.days for item in day.items}
     found += [
         Violation(rule=rule, subject=item.name, place=item.place.id if item.place else None, day=dates[id(item)])
@@ -53,7 +59,7 @@ def check(
         else Violation(rule=rule)
         for rule, item in faults
     ]
-    return found + [violation for part in parts for violation in _needs(part, request)]
+    return found + [violation for part in parts for violation in _needs(part, request, settled)]
 
 
 def _whole_trip(itinerary: Itinerary, request: Request, wanted: set[str]) -> Iterator[Violation]:
@@ -83,7 +89,7 @@ def _way(itinerary: Itinerary, request: Request) -> Iterator[Fault]:
         needed = (leg.minutes if leg else 0) + (BOARDING[item.service.mode] if item.service else 0)
         if free_from and item.start < free_from + timedelta(minutes=needed):
             yield "no_time", item
-        if here and there:
+        if here and there and item.purpose != "here":
             yield from _leg(item, Hop(here, there, city), request)
         here, city, free_from = item.reaches or there, item.to_city or city, item.end
 
@@ -130,7 +136,7 @@ def _journeys(itinerary: Itinerary, parts: list[Stretch], request: Request) -> I
             yield "timing", item
 
 
-def _needs(part: Stretch, request: Request) -> Iterator[Violation]:
+def _needs(part: Stretch, request: Request, settled: datetime | None) -> Iterator[Violation]:
     """Meals and a bed, for as long as the party is in town."""
     dates, items = request.dates, [item for items in part.days.values() for item in items]
     # With no arrival, a trip that starts today begins with its first item.
@@ -141,7 +147,12 @@ def _needs(part: Stretch, request: Request) -> Iterator[Violation]:
         for kind, (first, last) in _NEEDS.items():
             start, end = (midnight + timedelta(hours=hour) for hour in (first, last))
             begun = since is None or since <= start + timedelta(hours=0 if part.since else 2)
-            needed = begun and end <= (part.until or end) and (kind != "stay" or day != dates[-1])
+            needed = (
+                begun
+                and (settled or start) <= start
+                and end <= (part.until or end)
+                and (kind != "stay" or day != dates[-1])
+            )
             if kinds[kind] > 1 or (needed and not kinds[kind]):  # type: ignore[index]
                 yield Violation(rule="sleep" if kind == "stay" else kind, day=day)
         if kinds["breakfast"] > 1:
@@ -185,7 +196,7 @@ def _visits(
         if wanted.get(place.id) not in (None, number):
             yield "pin", item
     optional = [item for item, place in day.sights if place.id not in wanted]
-    if optional and sum(effort(place, request) for _, place in day.sights) > rhythm(request).effort:
+    if optional and fullness(day.places, request, number) > 1:
         yield "pace", optional[-1]
 
 

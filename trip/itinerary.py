@@ -49,7 +49,7 @@ class Item(Named):
     tip: str | None = None
     """A model's own words."""
     dish: Dish | None = None
-    purpose: Literal["rest", "continue", "finish", "bags", "arrive", "depart"] | None = None
+    purpose: Literal["rest", "continue", "finish", "bags", "arrive", "depart", "here"] | None = None
     """What free time is for. `continue` is the rest of a visit that lunch broke."""
     links: dict[str, str] = Field(default_factory=dict)
     """Maps (`osm`, `amap`), and a `search` for a room or a ticket."""
@@ -73,7 +73,7 @@ class Day(Frozen):
     date: date
     city: str
     weather: Weather
-    base: Place | None
+    base: Place | None = None
     """Where the day starts; None if it starts with a journey or an arrival."""
     items: tuple[Item, ...]
 
@@ -85,6 +85,11 @@ class Day(Frozen):
         """When an item ends, or a visit that goes on after lunch."""
         item, later = self.items[position], self.items[position + 2 :][:1]
         return later[0].end if item.kind == "sight" and later and later[0].purpose == "continue" else item.end
+
+    @property
+    def places(self) -> list[Place]:
+        """Of the sights."""
+        return [place for _, place in self.sights]
 
     @property
     def cost(self) -> float:
@@ -99,10 +104,20 @@ class Itinerary(Frozen):
     """The budget, in this currency, plus the fares of any journeys that it leaves out."""
     rate: Rate | None = None
     """The one conversion, where the budget was named in another currency."""
+    settled_until: AwareDatetime | None = None
+    """For a trip under way: what began before this is past, and is neither planned nor checked again."""
 
     @property
     def items(self) -> Iterator[Item]:
         return (item for day in self.days for item in day.items)
+
+    @property
+    def places(self) -> list[Place]:
+        return list({item.place.id: item.place for item in self.items if item.place}.values())
+
+    def day_of(self, place: Place) -> int | None:
+        days = enumerate(self.days, 1)
+        return next((n for n, day in days if any(item.place and item.place.id == place.id for item in day.items)), None)
 
     @property
     def ways(self) -> Iterator[tuple[Place, Place, Leg]]:

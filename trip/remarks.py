@@ -6,7 +6,7 @@ from datetime import date
 from tripwright.trip.hours import is_holiday, minute_of, open_spans
 from tripwright.trip.itinerary import Day, Item, Itinerary
 from tripwright.trip.notes import Note, advice, assumption, warning
-from tripwright.trip.pace import effort, rhythm
+from tripwright.trip.pace import fullness
 from tripwright.trip.request import Request
 from tripwright.trip.stretches import stretches
 from tripwright.trip.tastes import topics
@@ -23,6 +23,11 @@ def remarks(itinerary: Itinerary, request: Request, today: date) -> Iterator[Not
     if itinerary.rate:
         yield assumption("rate_rough" if itinerary.rate.approximate else "rate", **dict(itinerary.rate))
     yield from _journeys(itinerary, request)
+    yield from bookings(itinerary, today)
+
+
+def bookings(itinerary: Itinerary, today: date) -> Iterator[Note]:
+    yield from (advice("book_journey", journey=ride, date=ride.start.date()) for ride in itinerary.rides)
     for day in itinerary.days:
         for item in day.items:
             if item.place and (ahead := item.place.booking) is not None:
@@ -47,7 +52,6 @@ def _journeys(itinerary: Itinerary, request: Request) -> Iterator[Note]:
         and sum(ride.minutes for ride in rides) > (last - first).total_seconds() / 60
     ):
         yield warning("mostly_travel")
-    yield from (advice("book_journey", journey=ride, date=ride.start.date()) for ride in rides)
     stations = [item.near for item in itinerary.items if item.near] + [ride.reaches for ride in rides if ride.reaches]
     if unknown := [station for station in stations if station.is_placeholder]:
         yield assumption("stations_unknown", places=list(dict.fromkeys(unknown)))
@@ -73,7 +77,7 @@ def _wishes(itinerary: Itinerary, request: Request) -> Iterator[Note]:
     if missed := [topic for topic in request.interests if topic not in covered | _NOT_A_PLACE]:
         yield warning("interests_missed", topics=missed)
     for number, day in enumerate(itinerary.days, 1):
-        if sum(effort(place, request) for _, place in day.sights) > rhythm(request).effort:
+        if fullness(day.places, request, number) > 1:
             yield warning("day_heavy", day=number)
     if request.allergies:
         yield warning("allergies", allergies=request.allergies)

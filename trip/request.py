@@ -48,6 +48,9 @@ class Pin(Frozen):
 
     place: str
     day: int = Field(ge=1)
+    earliest: time | None = None
+    latest: time | None = None
+    """Bounds on the visit's start."""
 
 
 class StatedWeather(Frozen):
@@ -104,6 +107,8 @@ class Request(Frozen):
     """The budget leaves out trains and flights."""
     style: Style | None = None
     pace: Pace | None = None
+    light_days: tuple[int, ...] = ()
+    """Days to keep lighter than the pace."""
     transport: tuple[Mode, ...] = ()
     """The only modes to use in town; empty for any."""
     interests: tuple[str, ...] = ()

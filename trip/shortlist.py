@@ -1,12 +1,14 @@
 """The places worth trying for one request, by id, and what the traveller's names refer to."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import time
 from heapq import nsmallest
 from math import cos, radians
 
 from tripwright.trip.geo import Located, km
 from tripwright.trip.guide import Guide
+from tripwright.trip.hours import Span, minute_of
 from tripwright.trip.languages import VOCABULARIES
 from tripwright.trip.lodging import lodgings
 from tripwright.trip.names import Frozen, fold, name_key
@@ -28,6 +30,8 @@ class Shortlist(Frozen):
     """Each with its distance from the best sights."""
     wanted: dict[str, int | None]
     """Asked for by name, each with the day that it is pinned to."""
+    times: dict[str, Span]
+    """When those that are pinned to an hour may start."""
     themes: dict[str, tuple[str, ...]]
     """For each interest, the places of which a plan should have one."""
     skipped: tuple[str, ...] = ()
@@ -37,6 +41,25 @@ class Shortlist(Frozen):
     @property
     def ids(self) -> set[str]:
         return {*self.sights, *self.food, *self.stays, *self.wanted}
+
+    def keeping(self, places: Iterable[Place], request: Request, more: Collection[str]) -> "Shortlist":
+        """With an earlier plan's places, while they are welcome. `more` are interests that those no longer satisfy."""
+        kept = [p for p in places if p.id not in self.skipped and (p.id in self.wanted or not is_unwanted(p, request))]
+        ids = {kind: [place.id for place in kept if place.kind == kind] for kind in ("sight", "food", "stay")}
+        themes = {
+            interest: tuple(id for id in listed if all(id != place.id for place in kept))
+            if interest in more
+            else (*listed, *(place.id for place in kept if interest in kinds(place) and place.id not in listed))
+            for interest, listed in self.themes.items()
+        }
+        return self.model_copy(
+            update={
+                "sights": self.sights | {id: self.sights.get(id, 10) for id in ids["sight"]},
+                "food": tuple(dict.fromkeys([*self.food, *ids["food"]])),
+                "stays": dict.fromkeys(ids["stay"], 0.0) | self.stays,
+                "themes": themes,
+            }
+        )
 
 
 def shortlists(request: Request, guides: Sequence[Guide]) -> list[Shortlist]:
@@ -63,10 +86,15 @@ def _shortlist(
     skipped = {place.id for name in request.skip for place in _with_stand_ins(found.get(name, []), name, guide)}
     wanted: dict[str, int | None] = {}
     near = sorted(found.get(request.stay_near or "", []), key=lambda place: place.kind != "stay")
-    for name, day in (dict.fromkeys(request.must_see) | {pin.place: pin.day for pin in request.pins}).items():
+    times: dict[str, Span] = {}
+    for name, pin in (dict.fromkeys(request.must_see) | {pin.place: pin for pin in request.pins}).items():
         for place in [place for place in found.get(name, []) if place.id not in skipped][:1]:
             if place.kind in ("sight", "food"):
-                wanted[place.id] = day if day and set(request.dates[day - 1 : day]) & set(dates) else None
+                holds = pin and set(request.dates[pin.day - 1 : pin.day]) & set(dates)
+                wanted[place.id] = pin.day if pin and holds else wanted.get(place.id)
+                if pin and holds and (pin.earliest or pin.latest):
+                    first, last = minute_of(pin.earliest or time.min), minute_of(pin.latest or time.max)
+                    times[place.id] = first, max(last, first + 15)
 
     def welcome(place: Place) -> bool:
         in_reach = km(place, guide.city) <= FARTHEST_KM
@@ -98,6 +126,7 @@ def _shortlist(
         food=tuple(dict.fromkeys(place.id for place in eating)),
         stays={id: far for id, far in stays.remoteness.items() if id not in skipped} or stays.remoteness,
         wanted=wanted,
+        times=times,
         themes=themes,
         skipped=tuple(sorted(skipped)),
         stay_near=near[0].id if near else None,

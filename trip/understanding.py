@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
 from tripwright.trip.changes import Change, apply
+from tripwright.trip.editing import Editor, Standing
+from tripwright.trip.edits import Rework
 from tripwright.trip.messages import check_message
 from tripwright.trip.names import Frozen
 from tripwright.trip.notes import Note, assumption, warning
@@ -12,6 +14,7 @@ from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.message import Reading, read
 from tripwright.trip.reading.proposals import Proposal, merge
 from tripwright.trip.request import MOST_DAYS, MOST_TRAVELLERS, MOST_YEARS_AHEAD, Budget, Request
+from tripwright.trip.traveller import Fact, recalled
 
 USUAL_DAYS = 3
 USUAL_NOTICE = 7  # days: time to book, and still within the forecast
@@ -27,22 +30,43 @@ class Understanding(Frozen):
     """The messages that came before a destination, whose places could not be known yet."""
     understood: bool = True
     """False where the last message changed nothing."""
+    planned: bool = False
+    """It grew from the thread's standing plan, which is to change as little as possible."""
+    rework: Rework = Rework()
+    revision: int = 0
+    """Counts the reworks, so that the same one asked twice is done twice."""
+    refusals: tuple[Note, ...] = ()
+    language_asked: bool = False
+    learned: tuple[tuple[Fact, bool], ...] = ()
+    recalled: tuple[Fact, ...] | None = None
+    """None until the traveller's memory has been consulted."""
 
 
 def understand(
-    message: str, before: Understanding | None, today: date, atlas: Atlas, proposals: Sequence[Proposal] = ()
+    message: str,
+    before: Understanding | None,
+    today: date,
+    atlas: Atlas,
+    proposals: Sequence[Proposal] = (),
+    plan: Standing | None = None,
 ) -> Understanding:
-    """`proposals` are a model's reading of the same message."""
+    """`proposals` are a model's reading of the same message, and `plan` is the one that `before` grew from."""
     message = check_message(message)
     known = before or Understanding()
     asked = known.questions[0] if known.questions else None
-    reading = merge(
-        read(message, today, atlas, known.request if before else None, asked), proposals, message, today, atlas
-    )
+    reading = read(message, today, atlas, known.request if before else None, asked, plan)
+    reading = merge(reading, proposals, message, today, atlas)
     if before and _starts_afresh(reading, known.request, asked):
-        known, asked = Understanding(), None
+        known, asked, plan = Understanding(), None, None
         reading = merge(read(message, today, atlas, None), proposals, message, today, atlas)
-    request = apply(known.request, reading.changes)
+    if known.language_asked and not reading.language_asked:
+        reading.changes = [change for change in reading.changes if change.field != "language"]
+    editor = Editor(plan, known.request) if plan else None
+    if editor:
+        editor.change(reading.changes)
+        for edit in reading.edits:
+            editor.edit(edit)
+    request = editor.request if editor else apply(known.request, reading.changes)
     # A date that is not given again is assumed; any other question stays until it is answered.
     still_open = [
         question
@@ -61,12 +85,49 @@ def understand(
         notes += [
             note for text in said for note in read(text, today, atlas, request, asked).notes if note.key == "unread"
         ]
-    return settle(request, today, [*reading.questions, *still_open], notes).model_copy(
+    began = plan.request.start_date if plan else None
+    found = settle(request, today, [*reading.questions, *still_open], notes, began)
+    rework = editor.rework(found.request) if editor else Rework()
+    refusals = editor.refusals if editor else []
+    # A refusal changes nothing, except that a place which is not in the plan can still be barred from it.
+    does_something = len(reading.edits) > len(refusals) if editor else False
+    barred = editor is not None and found.request.skip != known.request.skip
+    return found.model_copy(
         update={
             "said": () if request.destinations else said,
-            "understood": bool(reading.fields or reading.questions or asked),
+            "understood": bool(reading.fields or reading.questions or asked or does_something or barred),
+            "planned": plan is not None,
+            "rework": rework,
+            "revision": known.revision + (rework != Rework()),
+            "refusals": tuple(refusals),
+            "language_asked": known.language_asked or reading.language_asked,
+            "learned": tuple(reading.learned),
+            "recalled": known.recalled,
         }
     )
+
+
+def with_memory(found: Understanding, facts: Sequence[Fact], before: Request | None, atlas: Atlas) -> Understanding:
+    """Personal facts apply once, as a trip begins; places seen, whenever their city joins it."""
+    request = found.request
+    if not request.destinations:
+        return found
+    ceased = {fact.key for fact, _ in found.learned}
+    guides = list(filter(None, map(atlas.guide, request.destinations)))
+    asked = {
+        p.name for name in request.must_see for guide in guides for p in guide.directory.find(name, loosely=True)[:1]
+    }
+
+    def bears(fact: Fact) -> bool:
+        if fact.kind != "seen" or not fact.city:
+            return found.recalled is None and fact.key not in ceased
+        is_new = found.recalled is None or not before or not any(map(fact.city.is_same, before.destinations))
+        return is_new and fact.value not in {*asked, *request.must_see} and fact.key not in ceased
+
+    used = list(recalled(filter(bears, facts), request))
+    request = apply(request, [change for _, change in used])
+    still = [fact for fact in (*(found.recalled or ()), *(fact for fact, _ in used)) if fact.holds_in(request)]
+    return found.model_copy(update={"request": request, "recalled": tuple(still)})
 
 
 def _with_places(request: Request, earlier: tuple[str, ...], today: date, atlas: Atlas) -> Request:
@@ -77,6 +138,8 @@ def _with_places(request: Request, earlier: tuple[str, ...], today: date, atlas:
 def _starts_afresh(reading: Reading, known: Request, asked: Question | None) -> bool:
     """A destination with a length or a date is a request of its own, unless it only fills the last one's gaps."""
     given = reading.fields & {"start_date", "days"}
+    if reading.revises and known.destinations:
+        return False
     if "destinations" not in reading.fields | {question.field for question in reading.questions} or not given:
         return False
     if asked and asked.field == "destinations":
@@ -85,8 +148,11 @@ def _starts_afresh(reading: Reading, known: Request, asked: Question | None) -> 
     return not asked or new != known.model_dump(mode="json")["destinations"] or len(given) > 1
 
 
-def settle(request: Request, today: date, questions: list[Question], notes: list[Note]) -> Understanding:
-    """Assumes what may be assumed, and asks for the rest."""
+def settle(
+    request: Request, today: date, questions: list[Question], notes: list[Note], began: date | None = None
+) -> Understanding:
+    """Assumes what may be assumed, and asks for the rest. A start on which a standing plan `began` may be past."""
+    today = min(today, began) if began and began == request.start_date else today
     assumed = {*request.assumed, *(name for name in ("start_date", "days") if getattr(request, name) is None)}
     filled: dict[str, object] = {"assumed": tuple(name for name in _UNSTATED if name in assumed)}
     if "start_date" in assumed and (not request.start_date or request.start_date < today):

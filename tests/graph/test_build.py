@@ -41,8 +41,8 @@ def test_shape():
         edges.setdefault(f"{edge.source}{'?' * edge.conditional}", set()).add(edge.target)
     experts = {"analyzer", "weather", "scout", "planner", "checker"}
     assert edges == {
-        **{name: {"supervisor"} for name in ("__start__", "direct", "solve", "clarify")},
-        "supervisor?": {*experts, "direct", "reason", "blueprint", "approve", "respond"},
+        **{name: {"supervisor"} for name in ("__start__", "direct", "advisor", "rewind", "solve", "clarify")},
+        "supervisor?": {*experts, "direct", "advisor", "rewind", "reason", "blueprint", "approve", "respond"},
         **{f"{expert}?": {"supervisor", "act", "execute"} for expert in experts},
         "reason?": {"act", "supervisor"},
         "act?": {*experts, "tool", "observe", "respond"},

@@ -7,6 +7,7 @@ import pytest
 from tests.conftest import ROOT
 from tests.trip.reading.harness import conversation
 from tripwright.trip.languages import VOCABULARIES, WORDINGS
+from tripwright.trip.reading.lexicon import Lexicon
 
 
 def test_both_languages_say_the_same_things_with_the_same_facts():
@@ -77,3 +78,17 @@ def test_no_jumble_of_words_breaks_the_reader(seed):
         messages = ["x" + "".join(random.choices(PIECES, k=random.randint(1, 12))) for _ in range(2)]
         found = conversation(*(message[random.random() < 0.8 :] + "。" for message in messages))
         assert found.questions or (found.request.destinations and found.request.dates)
+
+
+@pytest.mark.parametrize("language", VOCABULARIES)
+def test_every_pattern_compiles(language):
+    def keys(table, prefix):
+        for name, entry in table.items():
+            yield from (
+                keys(entry, f"{prefix}{name}.")
+                if isinstance(entry, dict)
+                else [prefix + name] * isinstance(entry, list)
+            )
+
+    tables = {name: table for name, table in VOCABULARIES[language].items() if name not in ("words", "topics")}
+    assert all(Lexicon((language,)).patterns(key, r"\Z") for key in keys(tables, ""))

@@ -2,47 +2,104 @@
 
 import re
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from tripwright.trip.city import City
-from tripwright.trip.names import name_key
+from tripwright.trip.editing import Standing
+from tripwright.trip.names import fold, name_key
 from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.cities import read_cities
 from tripwright.trip.reading.lexicon import any_of
 from tripwright.trip.reading.message import Reading, read
-from tripwright.trip.reading.resolver import resolve
+from tripwright.trip.reading.numbers import whole
+from tripwright.trip.reading.resolver import resolve, untaken
 from tripwright.trip.reading.route import city_of
 from tripwright.trip.reading.text import Text
 from tripwright.trip.request import Request
 
-Kind = Literal["trip", "time", "weather", "other"]
+Kind = Literal["trip", "time", "weather", "question", "undo", "other"]
+# What a question is about, the most telling first. The first four need no plan.
+About = Literal[
+    "thanks", "visa", "forget", "memory", "versions", "rain", "why", "booking", "cost",
+    "way", "hours", "stay", "meals", "plan", "other"
+]  # fmt: skip
+_ALWAYS = ("thanks", "visa", "forget", "memory")
 
 
 class Intent(NamedTuple):
     kind: Kind
     plain: bool
     """The rules read all of it."""
+    about: About = "other"
 
 
-def intent(message: str, today: date, atlas: Atlas, known: Request | None) -> Intent:
-    text, reading = Text(message), read(message, today, atlas, known)
+def intent(message: str, today: date, atlas: Atlas, known: Request | None, plan: Standing | None = None) -> Intent:
+    text, reading = Text(message), read(message, today, atlas, known, None, plan)
 
     def says(cue: str) -> bool:
         return text.lexicon.occurs(f"intent.{cue}", text.folded)
 
+    def leftover(*cues: str) -> int:
+        """How much is left once the claims, the cues and the small words are gone."""
+        rest = reading.untaken
+        for key in (*(f"intent.{cue}" for cue in cues), "text.filler"):
+            rest = text.lexicon.without(key, rest)
+        return len(name_key(rest))
+
+    is_new_trip = "destinations" in reading.fields and not reading.fields.isdisjoint({"days", "allowance"})
+    if says("undo") and not is_new_trip:
+        return Intent("undo", True)
+    about = next((each for each in get_args(About) if text.lexicon.occurs(f"questions.{each}", text.folded)), None)
+    if about in _ALWAYS and not is_new_trip:
+        return Intent("question", True, about)
     asks = says("question") and not says("firm")
     one_clause = sum(start < end for start, end in text.clauses) == 1
-    if says("time") and not says("planning") and not says("weather"):
+    if says("time") and not says("planning") and not says("weather") and _asks_only_the_time(text, atlas):
         return Intent("time", one_clause)
     states_a_trip = not reading.fields.isdisjoint({"allowance", "weather", "travellers"}) or says("planning")
-    if says("weather") and not (
-        states_a_trip and (not asks or {"destinations", "days", "allowance"} <= reading.fields)
+    is_forecast = says("weather") and (cities_named(message, atlas) or leftover("weather", "asking") < 5)
+    if (
+        is_forecast
+        and not (plan and about == "rain")
+        and not (states_a_trip and (not asks or (is_new_trip and "allowance" in reading.fields)))
     ):
         return Intent("weather", one_clause)
-    plain = not any(note.key == "unread" for note in reading.notes)
-    # "Kyoto, please" is a trip; "ring my aunt in Kyoto" is not.
-    bare = len(name_key(text.lexicon.without("text.filler", reading.untaken))) < 3
-    return Intent("trip" if _is_trip(reading, known, asks, says("planning"), bare) else "other", plain)
+    if plan and not is_new_trip and (says("question") or says("show")) and not _also_edits(text, reading, atlas, plan):
+        names_a_day = text.lexicon.occurs("edits.day", text.folded)
+        is_ours = about or says("show") or names_a_day or reading.edits or reading.fields & {"must_see", "start_date"}
+        return Intent("question", bool(about), about or "plan") if is_ours else Intent("question", False)
+    # "Kyoto, please" is a trip; "ring my aunt in Kyoto" and "Chengdu's sales for three days" may not be.
+    bare = leftover() < 3
+    all_read = not any(note.key == "unread" for note in reading.notes)
+    is_trip = bool(reading.edits) or _is_trip(reading, known, asks and not plan, says("planning"), bare)
+    is_sure = (
+        bare or says("planning") or len(reading.fields - {"destinations", "days", "days_by_city", "start_date"}) > 0
+    )
+    return Intent("trip" if is_trip and (is_sure or reading.edits) else "other", all_read)
+
+
+def _asks_only_the_time(text: Text, atlas: Atlas) -> bool:
+    """几点开门 asks for more than the clock can tell."""
+    places = [claim for claim in resolve(read_cities(text, atlas), text) if claim.kind in ("city", "region")]
+    rest = untaken(places, text)
+    for key in ("intent.time", "intent.asking", "text.filler"):
+        rest = text.lexicon.without(key, rest)
+    return len(name_key(rest)) < 2
+
+
+def _also_edits(text: Text, reading: Reading, atlas: Atlas, plan: Standing) -> bool:
+    """ "Can you add the Louvre?" is an edit, and so is "Day 2 is too packed, what now?"."""
+    if text.lexicon.occurs("intent.requesting", text.folded):
+        return bool(reading.fields or reading.edits)
+    asking = ("intent.question", "intent.show")
+    clauses = [text.shown[start : end + 1] for start, end in text.clauses]
+    stated = "".join(
+        each for each in clauses if not any(text.lexicon.occurs(key, fold(each).strip()) for key in asking)
+    )
+    if not name_key(stated):
+        return False
+    rest = read(stated, plan.today, atlas, plan.request, None, plan)
+    return bool(rest.edits or rest.fields - {"must_see", "weather", "start_date"})
 
 
 def _is_trip(reading: Reading, known: Request | None, asks: bool, planning: bool, bare: bool) -> bool:
@@ -52,7 +109,12 @@ def _is_trip(reading: Reading, known: Request | None, asks: bool, planning: bool
         return "destinations" in fields and sized
     if "destinations" in fields:
         return sized or planning or bare
-    return (planning and sized) or (known is not None and bool(fields) and bare)
+    return (planning and sized) or (known is not None and bool(fields) and (bare or reading.revises))
+
+
+def version_named(message: str) -> int | None:
+    text = Text(message)
+    return next((whole(match["count"], text.lexicon) or 1 for match in text.find("intent.version")), None)
 
 
 def cities_named(message: str, atlas: Atlas) -> list[City]:

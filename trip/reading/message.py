@@ -3,24 +3,43 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import partial
 from itertools import pairwise
 
 from tripwright.trip.changes import Change, add, put, remove
 from tripwright.trip.city import City
+from tripwright.trip.editing import Standing
+from tripwright.trip.edits import Edit
+from tripwright.trip.geo import km
+from tripwright.trip.languages import LANGUAGES
 from tripwright.trip.notes import Note, assumption, warning
+from tripwright.trip.place import Place
 from tripwright.trip.questions import Question, ask
 from tripwright.trip.reading.amounts import read_amounts, settle_amounts
 from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.cities import read_cities
 from tripwright.trip.reading.dates import read_dates, settle_dates
+from tripwright.trip.reading.edits import EditReader
 from tripwright.trip.reading.journeys import journey_notes, read_journeys, read_timings, settle_journeys
+from tripwright.trip.reading.lasting import lasting
 from tripwright.trip.reading.length import read_lengths, settle_length
 from tripwright.trip.reading.party import read_party, settle_party
 from tripwright.trip.reading.resolver import resolve, unread, untaken
-from tripwright.trip.reading.route import Route, by_landmark, city_of, pick, rivals, settle_route, where_to, which_city
+from tripwright.trip.reading.route import (
+    Route,
+    by_landmark,
+    city_of,
+    pick,
+    revised_route,
+    rivals,
+    settle_route,
+    where_to,
+    which_city,
+)
 from tripwright.trip.reading.text import Claim, Text
 from tripwright.trip.reading.wishes import pinned_day, read_asked, read_labels, read_places, read_wishes
-from tripwright.trip.request import MOST_TRAVELLERS, Pin, Request
+from tripwright.trip.request import MOST_TRAVELLERS, Allowance, Pin, Request
+from tripwright.trip.traveller import Fact
 
 _INGREDIENTS = ("spicy", "pork", "beef", "lamb", "seafood")
 _MOST_UNREAD = 6
@@ -31,15 +50,28 @@ class Reading:
     changes: list[Change] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+    learned: list[tuple[Fact, bool]] = field(default_factory=list)
+    """Each lasting fact, and whether it holds or has ceased to."""
+    language_asked: bool = False
+    revises: bool = False
+    """It is worded as a change to the trip in hand."""
     untaken: str = ""
     """The folded message, with all that was understood blanked out."""
 
     @property
     def fields(self) -> set[str]:
-        return {change.field for change in self.changes} - {"language"}
+        return {change.field for change in self.changes} - ({"language"} if not self.language_asked else set())
 
 
-def read(message: str, today: date, atlas: Atlas, known: Request | None, asked: Question | None = None) -> Reading:
+def read(
+    message: str,
+    today: date,
+    atlas: Atlas,
+    known: Request | None,
+    asked: Question | None = None,
+    plan: Standing | None = None,
+) -> Reading:
     """`known` is the thread's request so far, and `asked` the question that this message may answer."""
     text, reading = Text(message), Reading()
     facts = [*read_dates(text), *read_lengths(text), *read_party(text), *read_amounts(text), *read_wishes(text)]
@@ -54,6 +86,10 @@ def read(message: str, today: date, atlas: Atlas, known: Request | None, asked: 
     route = settle_route(located, text, atlas, current)
     chosen = pick(asked.options, located, text, atlas) if asked and asked.options else None
     cities = [chosen] if chosen else _destinations(route, located, text, atlas, current, reading)
+    reading.revises = text.lexicon.occurs("edits.revises", text.folded)
+    shares: tuple[int, ...] = ()
+    if known and (onward := revised_route(known, route, located, text)):
+        cities, shares, reading.revises = *onward, True
     if cities:
         reading.changes.append(put("destinations", cities))
 
@@ -61,14 +97,19 @@ def read(message: str, today: date, atlas: Atlas, known: Request | None, asked: 
     city = cities[0] if cities else current
     guides = filter(None, map(atlas.guide, cities or (known.destinations if known else ())))
     directories = [guide.directory for guide in guides]
+    plan = plan if plan and (not cities or set(cities) & set(plan.request.destinations)) else None
+    directories += plan.directories[:1] if plan else []
     towns = [*route.used, *(claim for claim in located if claim.kind == "region")]
     labels = [claim for directory in directories for claim in read_labels(text, directory)]
     facts = [*(claim for claim in labels if claim.kind == "amenity"), *facts, *labels]
-    facts += read_journeys(text, route.used)
+    facts += [*read_journeys(text, route.used), *(_read_revisions(text) if known else ())]
     timings = [*read_timings(text, directories, has_origin=bool(route.origin or (known and known.origin)))]
     named = [*timings, *(claim for directory in directories for claim in read_places(text, directory))]
     wanted = read_asked(text, directories, resolve([*towns, *named, *facts], text)) if city else ()
     claims = resolve([*route.used, *named, *wanted, *facts, *towns], text)
+    if plan:
+        reader = EditReader(text, claims, plan)
+        claims, reading.edits = sorted(reader.claims, key=lambda claim: claim.start), reader.edits
 
     def standing(kind: str) -> list[Claim]:
         return [claim for claim in claims if claim.kind == kind and not claim.superseded]
@@ -85,13 +126,31 @@ def read(message: str, today: date, atlas: Atlas, known: Request | None, asked: 
         today,
         known.start_date if known else None,
     )
+    if shares:
+        reading.edits = [edit for edit in reading.edits if edit.action != "add_days"]
+        reading.changes += [put("days", sum(shares)), put("days_by_city", shares)]
     travellers, company = settle_party(of("party"), text)
     money, unused = settle_amounts(standing("money"), text, city.currency if city else None)
+    if isinstance(allowance := money.get("allowance"), Allowance) and not allowance.currency and known and known.budget:
+        money["allowance"] = allowance.model_copy(update={"currency": known.budget.currency})
     reading.changes += [
         put(name, value) for name, value in {"travellers": travellers, **money}.items() if value is not None
     ]
     reading.changes += [add("company", need) for need in sorted(company)]
-    reading.changes += [change for claim in claims for change in _wish(claim, text)]
+    if known and (modes := [c.value for c in standing("transport") if not c.negated]) and known.transport:
+        reading.changes.append(put("transport", list(dict.fromkeys(modes))))  # "by taxi instead"
+    if any(
+        text.lexicon.occurs("flags.company.limited_mobility", text.folded[c.start : c.end])
+        for c in claims
+        if c.kind != "company"
+    ):
+        reading.changes.append(add("company", "limited_mobility"))  # 坐轮椅的老人 is one claim
+    wishes = [(claim, [*_wish(claim, text)]) for claim in claims]
+    reading.changes += [change for _, changes in wishes for change in changes]
+    homes = [(claim, list[Change]()) for claim in located if claim.kind == "city"]
+    reading.learned += lasting(
+        [*homes, *wishes], text, partial(_locate, cities or list(known.destinations if known else ()), atlas, plan)
+    )
     reading.changes += settle_journeys(claims, route, text)
     reading.notes += journey_notes(claims, route, text)
     ends = {"origin": route.origin, "return_to": route.home}
@@ -105,13 +164,33 @@ def read(message: str, today: date, atlas: Atlas, known: Request | None, asked: 
         reading.changes.append(put("weather", weather))
     reading.untaken = untaken([claim for claim in claims if claim not in unused], text)
     # A bare answer, such as "Chengdu", does not change the language of the conversation.
-    if text.language and not (
+    if asked_for := standing("language"):
+        reading.changes.append(put("language", asked_for[-1].value))
+        reading.language_asked = True
+    elif text.language and not (
         known and len(text.folded.split()) < 3 and len(claims) < 2 and (asked or text.language == "en")
     ):
         reading.changes.append(put("language", text.language))
     if not chosen and (missed := unread(reading.untaken, text)):
         reading.notes.append(warning("unread", clauses=[clause[:80] for clause in missed[:_MOST_UNREAD]]))
     return reading
+
+
+def _read_revisions(text: Text) -> Iterator[Claim]:
+    """What can only be said of a request that is already there."""
+    for language in LANGUAGES:
+        yield from (Claim("language", language, *match.span()) for match in text.find(f"edits.language.{language}"))
+    yield from (Claim("no_budget", None, *match.span()) for match in text.find("edits.no_budget"))
+    yield from (Claim("style", "thrifty", *match.span()) for match in text.find("edits.cheaper"))
+
+
+def _locate(cities: list[City], atlas: Atlas, plan: Standing | None, name: str) -> tuple[Place, City] | None:
+    guides = filter(None, map(atlas.guide, cities))
+    places = [
+        *filter(None, [plan.find(name) if plan else None]),
+        *(p for g in guides for p in g.directory.find(name, loosely=True)),
+    ]
+    return (places[0], min(cities, key=lambda city: km(city, places[0]))) if places and cities else None
 
 
 def _bare_answer(text: Text, asked: Question) -> Change | None:
@@ -186,6 +265,10 @@ def _wish(claim: Claim, text: Text) -> Iterator[Change]:
                 yield add("pins", Pin(place=value, day=day))
         case "topic" if no and value in _INGREDIENTS:
             yield add("diet", f"no_{value}")
+        case "topic" if value in _INGREDIENTS and text.before("memory.can_eat", claim.start):
+            yield remove("diet", f"no_{value}")
+        case "no_budget":
+            yield from (put("allowance", None), put("budget", None))
         case "topic":
             yield from (add("avoid" if no else "interests", value), remove("interests" if no else "avoid", value))
         case "transport" if no:

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from pydantic import BaseModel, JsonValue, ValidationError
 
 from tripwright.trip.changes import Change, add, apply, put
+from tripwright.trip.edits import Edit
 from tripwright.trip.lodging import AMENITIES
 from tripwright.trip.names import name_key
 from tripwright.trip.notes import assumption, warning
@@ -22,7 +23,7 @@ from tripwright.trip.tastes import TOPICS
 
 Single = Literal[
     "destinations", "origin", "start_date", "days", "travellers", "allowance", "pace", "style", "weather",
-    "arrival", "departure", "stay_near", "rooms", "beds", "night_price", "meal_price",
+    "arrival", "departure", "stay_near", "rooms", "beds", "night_price", "meal_price", "language", "edit",
 ]  # fmt: skip
 Several = Literal[
     "interests", "avoid", "must_see", "skip", "diet", "transport", "company", "journey_modes", "amenities"
@@ -76,6 +77,8 @@ def _take(reading: Reading, proposal: Proposal, value: JsonValue, today: date, a
     name = proposal.field
     if name in ("destinations", "origin"):
         return isinstance(value, str) and _take_city(reading, proposal, value[:60], atlas)
+    if name == "edit":
+        return _take_edit(reading, value)
     if name in get_args(Several):
         change = add(name, value)
         opposed = any(other.op == "remove" and (other.field, other.value) == (name, value) for other in reading.changes)
@@ -87,7 +90,24 @@ def _take(reading: Reading, proposal: Proposal, value: JsonValue, today: date, a
         change = put(name, value)
     if not _is_sound(change, today):
         return False
+    reading.language_asked |= name == "language"
     reading.changes += [change, *([put("days_by_city", ())] if name == "days" else [])]
+    return True
+
+
+def _take_edit(reading: Reading, value: JsonValue) -> bool:
+    try:
+        edit = Edit.model_validate(
+            {name: v for name, v in value.items() if v is not None} if isinstance(value, dict) else value
+        )
+    except ValidationError:
+        return False
+    if any(
+        (edit.action, edit.day) == (other.action, other.day) and not (edit.place and other.place)
+        for other in reading.edits
+    ):
+        return False
+    reading.edits.append(edit)
     return True
 
 

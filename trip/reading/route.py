@@ -9,6 +9,7 @@ from tripwright.trip.questions import Question, ask
 from tripwright.trip.reading.atlas import Atlas, Town
 from tripwright.trip.reading.numbers import whole
 from tripwright.trip.reading.text import Claim, Text
+from tripwright.trip.request import Request
 
 RIVAL_SHARE = 0.25  # a namesake with this share of the population makes a name ambiguous
 
@@ -59,6 +60,28 @@ def settle_route(claims: list[Claim], text: Text, atlas: Atlas, current: City | 
         if m in chosen or m is origin or (not m.value.compound and (roles[m.start] == "past" or city_of(m) in kept))
     ]
     return Route(chosen, origin, [m for m in used if m.value.bounded or not m.value.compound], home)
+
+
+def revised_route(
+    known: Request, route: Route, claims: list[Claim], text: Text
+) -> tuple[list[City], tuple[int, ...]] | None:
+    """The cities and their days, where a message adds one to a trip, drops one of several, or changes one's days."""
+    if not known.dates or not known.destinations:
+        return None
+    days = dict(zip(known.destinations, map(len, known.dates_by_city), strict=True))
+    lengths = [claim for claim in claims if claim.kind == "length"]
+    before = dict(days)
+    for mention in (claim for claim in claims if claim.kind == "city"):
+        city = city_of(mention)
+        own = [length.value.days for length in lengths if text.clause_at(length.start) == text.clause_at(mention.start)]
+        if city in days and len(days) > 1 and (_refused(mention, text) or mention.negated):
+            del days[city]
+        elif mention in route.destinations and len(route.destinations) == 1:
+            if city not in days and text.before("edits.add_city", mention.start):
+                days[city] = own[0] if own else 2
+            elif city in days and len(days) > 1 and own:
+                days[city] = own[0]
+    return (list(days), tuple(days.values())) if days != before else None
 
 
 def _is_day_trip(mention: Claim, hosts: list[Guide], text: Text) -> bool:

@@ -14,7 +14,15 @@ from tripwright.trip.pace import LUNCH, QUICK_MEAL, SLOTS
 from tripwright.trip.place import Place
 from tripwright.trip.scheduling.compile import Compiler
 from tripwright.trip.scheduling.crossings import Crossing
-from tripwright.trip.scheduling.frames import BAGS, BREAKFAST_HOURS, BREAKFAST_MINUTES, Frame, Passage, leg_time
+from tripwright.trip.scheduling.frames import (
+    BAGS,
+    BREAKFAST_HOURS,
+    BREAKFAST_MINUTES,
+    Frame,
+    Passage,
+    has_hotel,
+    leg_time,
+)
 from tripwright.trip.scheduling.problem import NONE, Visit
 from tripwright.trip.scheduling.route import Route
 from tripwright.trip.scheduling.solution import Solution
@@ -92,7 +100,7 @@ class DayBuilder:
     def __init__(self, compiler: Compiler, frame: Frame, served: Counter[Dish]) -> None:
         self.compiler, self.frame, self.served = compiler, frame, served
         self.request, self.guide = compiler.request, compiler.brief.guide
-        self.has_hotel = len(compiler.frames) > 1
+        self.has_hotel = has_hotel(compiler.brief, len(compiler.frames) - 1)
         self.items: list[Item] = []
         self.site, self.now = compiler.site_of[frame.start.id], frame.leave
         self.leg_to_bed: Leg | None = None
@@ -109,7 +117,7 @@ class DayBuilder:
         if self.frame.breakfast:
             start = min(sets_out - BREAKFAST_MINUTES, BREAKFAST_HOURS[1])
             self._unnamed_meal("breakfast", start, start + BREAKFAST_MINUTES, self.guide.meals.breakfast, self.here)
-        elif slots and not self.frame.arrival:
+        elif slots and not self.frame.arrival and not self.compiler.brief.under_way:
             self.now = sets_out
         for slot in slots:
             self._wait_for(slot.visit.site, slot.start)
@@ -196,7 +204,7 @@ class DayBuilder:
 
     def _wait_for(self, site: int, due: int) -> None:
         there, travel = self.compiler.sites[site], self._travel(site)
-        if not (self.items or self.frame.arrival) or due - travel - self.now < SHORTEST_BREAK:
+        if due - travel - self.now < SHORTEST_BREAK:
             return
         # After a day trip or a journey, or with the hotel next, the time is better spent at the other end.
         onward = self.here.kind == "station" or (self.here.reach_minutes and not there.reach_minutes)
@@ -238,7 +246,13 @@ class DayBuilder:
 
     def _unnamed_meal(self, meal: Meal, start: int, end: int, price: float, near: Place | None, **more: Any) -> None:
         """With nothing `near`, it is inside the sight."""
-        where = "meal_inside" if not near else "meal_base" if near.kind == "stay" and self.has_hotel else "meal_near"
+        where = (
+            "meal_inside"
+            if not near
+            else "meal_base"
+            if near.id == self.compiler.base.id and self.has_hotel
+            else "meal_near"
+        )
         dish = min(self._dishes(meal), key=lambda dish: self.served[dish], default=None)
         self.served.update([dish] if dish else [])
         names = named(where, self.request.language, place=near or self.here)

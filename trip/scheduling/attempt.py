@@ -8,7 +8,6 @@ from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.scheduling.comfort import BAREST, Comfort
 from tripwright.trip.scheduling.compile import Compiler
 from tripwright.trip.scheduling.crossings import Crossing
-from tripwright.trip.scheduling.keeping import resumed
 from tripwright.trip.scheduling.search import search
 from tripwright.trip.scheduling.solution import Solution
 
@@ -47,7 +46,7 @@ class Attempt:
             problem = compiler.problem(spare)
             # The later days of a long stay have only minor sights left to choose from.
             iterations = round(effort * max(2, min(days, 4 + days / 2.4)))
-            solution = search(problem, iterations, start=resumed(problem), breadth=BREADTH)
+            solution = search(problem, iterations, breadth=BREADTH)
             self.stages.append((compiler, solution))
             self.cost, days_left = self.cost + solution.cost, days_left - days
 
@@ -59,11 +58,21 @@ class Attempt:
         visited = {compiler.sites[v.site].id for compiler, _, route in tours for v in route.visits if not v.beside}
         self.missing = [place for brief in briefs for place in brief.wanted if place.id not in visited]
         self.works = all(route.feasible for _, _, route in tours) and all(
-            solution.complete and not all(route.empty for route in solution.routes) for _, solution in self.stages
+            solution.complete and (compiler.brief.under_way or not all(route.empty for route in solution.routes))
+            for compiler, solution in self.stages
         )
+        precedent = briefs[0].precedent
+        self.lost = len(precedent.sights - visited) if precedent else 0
         idle = sum(route.empty and frame.daylight >= TIME_FOR_A_SIGHT for _, frame, route in tours)
         self.shortfall = (not self.works, len(self.missing), idle)
 
     @property
     def affordable(self) -> bool:
         return self.money is None or self.cost <= self.money + 1e-6
+
+    @property
+    def is_pinched(self) -> bool:
+        """It lacks something, and has next to no money left."""
+        brief = self.stages[0][0].brief
+        meals = 2 * brief.guide.meals.typical * brief.request.travellers
+        return self.money is not None and self.money - self.cost < meals and (bool(self.lost) or any(self.shortfall))

@@ -1,9 +1,10 @@
 """All that one city's part of a plan is made from. Prices are in the currency of the trip's first city."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from typing import NamedTuple
 
 from tripwright.trip.city import City
 from tripwright.trip.geo import km
@@ -16,6 +17,15 @@ from tripwright.trip.scheduling.keeping import Precedent
 from tripwright.trip.shortlist import Shortlist
 from tripwright.trip.timetable import Departure
 from tripwright.trip.weather import Weather
+
+
+class UnderWay(NamedTuple):
+    """Where the party is at `not_before`, and what its day has held so far."""
+
+    place: Place
+    hotel: Place | None
+    eaten: Collection[str]
+    effort: float
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,7 @@ class Brief:
     measures: Measures = field(default_factory=dict)
     precedent: Precedent | None = None
     """The plan to change as little as possible."""
+    under_way: UnderWay | None = None
 
     def local(self, amount: float) -> float:
         return round(amount * self.rate.value, 2) if self.rate else amount

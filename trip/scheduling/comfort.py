@@ -71,6 +71,8 @@ def transport(brief: Brief, level: Comfort) -> Transport:
 def choose_base(brief: Brief, level: Comfort, nights: int) -> Place:
     """Where each day starts and ends: a place to stay or, with none needed or known, a spot in town."""
     stays, remoteness, price = brief.stays, brief.shortlist.stays, brief.guide.likely_price
+    if not nights and brief.under_way and brief.under_way.hotel:  # the bags are there
+        return brief.under_way.hotel
     if not nights or not stays:
         return _spot(brief, brief.guide.by_id.get(brief.shortlist.stay_near or ""))
     prices = sorted(map(price, stays))
@@ -80,7 +82,7 @@ def choose_base(brief: Brief, level: Comfort, nights: int) -> Place:
         stays = [stay for stay in stays if price(stay) <= most]
         target = most if level.stay > LEVELS["modest"].stay else min(target, most)
     kept = brief.precedent.stays if brief.precedent and brief.precedent.level == level.name else frozenset()
-    if level in (BAREST, FRUGAL):
+    if level in (BAREST, FRUGAL) and kept.isdisjoint(stay.id for stay in stays):
         stays = [stay for stay in stays if price(stay) == prices[0]]
 
     def drawback(stay: Place) -> tuple[bool, float]:

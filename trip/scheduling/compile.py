@@ -6,13 +6,13 @@ from math import ceil, inf, log
 
 from tripwright.trip.hours import Span, entry_spans, open_spans
 from tripwright.trip.legs import Hop
-from tripwright.trip.pace import LUNCH, LUNCH_INSIDE_FROM, QUICK_MEAL, SLOTS, effort, rhythm
+from tripwright.trip.pace import LUNCH, LUNCH_INSIDE_FROM, QUICK_MEAL, SLOTS, effort, most_effort, rhythm
 from tripwright.trip.place import Place
 from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.scheduling.comfort import BAREST, Comfort, choose_base, transport
 from tripwright.trip.scheduling.crossings import Crossing
 from tripwright.trip.scheduling.frames import SLACK, Frame, Framer, stay_dates
-from tripwright.trip.scheduling.keeping import favouring
+from tripwright.trip.scheduling.keeping import THEME, favouring
 from tripwright.trip.scheduling.problem import NONE, Problem, Tour, Visit
 from tripwright.trip.scheduling.windows import GRID, on_grid, sight_windows
 from tripwright.trip.tastes import kinds, topics
@@ -23,7 +23,6 @@ FULL_DAY = 13 * 60
 # Prizes, on the scale of `tastes.appeal`.
 REQUIRED = 1e7
 EMPTY_DAY = 1e5
-INTEREST = 250
 NAMED_MEAL = 9
 SEQUEL = 18
 MIXED_DAY = 20
@@ -69,7 +68,7 @@ class Compiler:
             crowding_price=9 / rhythm(self.request).effort ** 2,
             gap_price=6 / 120**2,
             repeat_price=2.5,
-            theme_prize=INTEREST,
+            theme_prize=THEME,
             most_makeshift=ceil((slots + at_stations) / 3) - at_stations if self._has_plenty else inf,
             makeshift_price=MAKESHIFT,
         )
@@ -147,12 +146,17 @@ class Compiler:
                     visits += self._unnamed_meals(site, slot, span)
         if brief.precedent:
             visits = favouring(visits, self.sites, brief.precedent, number)
-        pace = rhythm(self.request)
-        share = min(max((frame.back - frame.leave) / FULL_DAY, 0.5), 1)  # travelling tires too
-        start, end = self.site_of[frame.start.id], self.site_of[frame.end.id]
-        return Tour(
-            start, end, frame.leave, frame.back, visits, list(frame.mealtimes), pace.effort * share, pace.first_sight
+        most: float = most_effort(self.request, number)
+        if brief.under_way and frame is self.frames[0]:
+            most -= brief.under_way.effort
+        else:
+            most *= min(max((frame.back - frame.leave) / FULL_DAY, 0.5), 1)  # travelling tires too
+        start, end, idle_from = (
+            self.site_of[frame.start.id],
+            self.site_of[frame.end.id],
+            rhythm(self.request).first_sight,
         )
+        return Tour(start, end, frame.leave, frame.back, visits, list(frame.mealtimes), most, idle_from)
 
     def _sight_visits(self, site: int, place: Place, frame: Frame) -> Iterator[Visit]:
         required, mealtimes = place.id in self.brief.shortlist.wanted, frame.mealtimes
@@ -192,7 +196,7 @@ class Compiler:
                         REQUIRED * required + prize - self._thrift * cost,
                         group=self._number(place.id if required else (group,)),
                         cost=cost + extra,
-                        effort=effort(place, self.request),
+                        effort=effort(place, self.request, self.brief.day_number(frame.date)),
                         slot=slot,
                         theme=self._themes.get(place.id, NONE),
                         required=required,
@@ -222,6 +226,8 @@ class Compiler:
         prize = REQUIRED * required + self._relish(place, price, slot) - self._thrift * extra
         minutes = on_grid(min(max(place.usual_minutes, 30), 75 if slot == LUNCH else 120))
         spans = open_spans(place, day, self.brief.guide.city)
+        since, until = self.brief.shortlist.times.get(place.id, span)
+        span = max(span[0], since), min(span[1], until)
         for first, last in [span] if spans is None else entry_spans(place, spans, minutes):
             first, last = on_grid(max(first, span[0])), min(last, span[1]) // GRID * GRID
             if first <= last:

@@ -11,7 +11,7 @@ from tripwright.trip.itinerary import Itinerary
 from tripwright.trip.legs import LONGEST_WALK
 from tripwright.trip.lodging import lodgings
 from tripwright.trip.notes import Note, warning
-from tripwright.trip.pace import SHORTEST_SHARE, effort, rhythm
+from tripwright.trip.pace import SHORTEST_SHARE, fullness
 from tripwright.trip.place import Place
 from tripwright.trip.request import MOST_DAYS, Request
 from tripwright.trip.scheduling.attempt import PROBES_A_DAY, Attempt
@@ -47,11 +47,10 @@ def shortcomings(attempt: Attempt, itinerary: Itinerary) -> Iterator[Note]:
     first = attempt.stages[0][0].brief
     request = first.request
     whole = {frame.date for compiler, _ in attempt.stages for frame in compiler.frames if frame.daylight >= WHOLE_DAY}
-    thin = [
-        number
-        for number, day in enumerate(itinerary.days, 1)
-        if day.date in whole and sum(effort(place, request) for _, place in day.sights) < 0.45 * rhythm(request).effort
-    ]
+    days = enumerate(itinerary.days, 1)
+    thin = [number for number, day in days if day.date in whole and fullness(day.places, request, number) < 0.45]
+    # An edited day is as empty as the traveller made it.
+    thin = [n for n in thin if not first.precedent or first.precedent.is_open(n) or not first.precedent.edited]
     if thin:
         meal = first.guide.meals.typical * request.travellers
         tight = itinerary.limit is not None and itinerary.limit - itinerary.total < meal

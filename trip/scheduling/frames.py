@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from tripwright.trip.hours import Span, minute_of
 from tripwright.trip.itinerary import Leg
 from tripwright.trip.legs import Transport
-from tripwright.trip.pace import QUICK_MEAL
+from tripwright.trip.pace import QUICK_MEAL, SLOTS
 from tripwright.trip.place import Place
 from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.scheduling.crossings import SMALL_HOURS, Gate
@@ -80,6 +80,10 @@ def stay_dates(brief: Brief, arrival: Gate | None, departure: Gate | None) -> li
     return [first + timedelta(n) for n in range(max(0, (last - first).days) + 1)]
 
 
+def has_hotel(brief: Brief, nights: int) -> bool:
+    return bool(nights or (brief.under_way and brief.under_way.hotel))
+
+
 class Framer:
     def __init__(self, brief: Brief, base: Place, transport: Transport) -> None:
         self.brief, self.base, self.transport = brief, base, transport
@@ -90,16 +94,22 @@ class Framer:
     def frames(self, arrival: Gate | None, departure: Gate | None) -> list[Frame]:
         dates = stay_dates(self.brief, arrival, departure)
         frames = [Frame(day, self.base, DAY_STARTS, self.base, DAY_ENDS, True, self.mealtimes) for day in dates]
-        with_hotel = len(frames) > 1
+        under_way, nights = self.brief.under_way, len(frames) - 1
+        with_hotel = has_hotel(self.brief, nights)
         if arrival:
             frames[0] = self._arriving(frames[0], arrival, with_hotel)
         elif self.brief.not_before > DAY_STARTS:
             frames[0] = self._from(frames[0], on_grid(self.brief.not_before), breakfast=False)
-        if with_hotel and (wakes := frames[0].leave + SLEEP - 1440) + BREAKFAST_MINUTES > DAY_STARTS:
+        if under_way:
+            hungry = {slot: span for slot, span in frames[0].mealtimes.items() if SLOTS[slot] not in under_way.eaten}
+            way_back = leg_time(self.transport.leg(self.brief.hop(under_way.place, self.base)))
+            back = max(DAY_ENDS, frames[0].leave + way_back)
+            frames[0] = replace(frames[0], start=under_way.place, back=back, mealtimes=hungry)
+        if nights and (wakes := frames[0].leave + SLEEP - 1440) + BREAKFAST_MINUTES > DAY_STARTS:
             frames[1] = self._from(frames[1], wakes + BREAKFAST_MINUTES, breakfast=wakes <= BREAKFAST_HOURS[1])
         if departure:
             frames[-1] = self._departing(frames[-1], departure, with_hotel)
-            if with_hotel:
+            if nights:
                 bedtime = max(EARLIEST_BEDTIME, frames[-1].leave + 1440 - SLEEP - BREAKFAST_MINUTES)
                 frames[-2] = replace(frames[-2], back=min(frames[-2].back, max(bedtime, frames[-2].leave)))
         return frames
@@ -144,7 +154,7 @@ class Framer:
         back = (meal[1] if meal else street) - from_hotel
         return replace(
             frame,
-            leave=min(frame.leave, back),
+            leave=frame.leave if frame.start is not self.base else min(frame.leave, back),
             end=self.base if with_hotel else gate.station,
             back=back,
             breakfast=frame.breakfast and back >= BREAKFAST_HOURS[0] + BREAKFAST_MINUTES,

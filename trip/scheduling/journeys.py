@@ -37,11 +37,13 @@ def best_journeys(briefs: Sequence[Brief], choices: Sequence[Sequence[Crossing]]
     first = briefs[0]
     meal = first.guide.meals.typical * first.request.travellers
     # The shorter the trip, the more an hour of it matters.
+    keeps = CHEAPEST < hour < LONGEST
     minute = meal * hour / 60 * max(0.7, (3 / len(first.request.dates)) ** 0.5)
     sides = zip([None, *briefs], choices, [*briefs, None], strict=True)
     known: Transfers = {}
     options = [
-        _unbeaten([_option(before, each, after, minute, known) for each in choice]) for before, choice, after in sides
+        _unbeaten([_option(before, each, after, minute, known, keeps) for each in choice])
+        for before, choice, after in sides
     ]
     chains = [(option.score, [option]) for option in options[0]]
     for brief, onward in zip(briefs, options[1:], strict=True):
@@ -66,7 +68,9 @@ def _unbeaten(options: list[Option]) -> list[Option]:
     return kept
 
 
-def _option(before: Brief | None, crossing: Crossing, after: Brief | None, minute: float, known: Transfers) -> Option:
+def _option(
+    before: Brief | None, crossing: Crossing, after: Brief | None, minute: float, known: Transfers, keeps: bool
+) -> Option:
     brief = after or before
     assert brief, "a crossing touches a city"
     cost, left, lost = crossing.price * brief.request.travellers, 0.0, 0.0
@@ -80,7 +84,7 @@ def _option(before: Brief | None, crossing: Crossing, after: Brief | None, minut
         cost += fare
     if ride := crossing.ride:
         # Even where money is all that counts, of two equal fares the kinder is better.
-        cost += max(minute, 1e-4) * _hardship(ride) - _KEPT * _was_planned(ride, brief)
+        cost += max(minute, 1e-4) * _hardship(ride) - _KEPT * (keeps and _was_planned(ride, brief))
         cost += 1e4 * (ride.service.price is None)
     return Option(max(minute, 1e-4) * (left - lost) - cost, left, lost, crossing)
 

@@ -1,18 +1,22 @@
 """Makes the search keep what an earlier plan had: its stops above all, and then their times."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from tripwright.trip.edits import Rework
 from tripwright.trip.hours import minute_of
 from tripwright.trip.itinerary import Day, Item, Itinerary
 from tripwright.trip.pace import SLOTS
 from tripwright.trip.place import Place
-from tripwright.trip.scheduling.problem import NONE, Problem, Visit
-from tripwright.trip.scheduling.solution import Solution
+from tripwright.trip.scheduling.problem import NONE, Visit
 
 # Prizes, on the scale of `tastes.appeal`.
-SAME_DAY, OTHER_DAY, SAME_MEAL, SAME_TIME = 600, 400, 40, 20
+THEME = 320
+KEPT, MOVED, SAME_MEAL, SAME_TIME = 130, -80, 30, 35
+FONDNESS = 2  # times a kept sight's own prize, so that room is made by dropping minor ones
+STAND_IN = 110  # for the one sight that replaces a swapped one
+LOOSE_MEAL = 0.15  # its share of those, on a day whose sights have changed
 
 
 class Stop(NamedTuple):
@@ -32,12 +36,44 @@ class Precedent:
     level: str | None
     open_days: frozenset[int] = frozenset()
     """The days that may take new sights even if they lose none."""
+    loose_days: frozenset[int] = frozenset()
+    """Those whose meals may as well follow the sights that are left."""
+    swapped_days: frozenset[int] = frozenset()
+    """Those that want one new sight."""
+    repriced: bool = False
+    edited: bool = False
 
     @classmethod
     def of(cls, itinerary: Itinerary, level: str | None) -> "Precedent":
         stops = {number: list(_stops(day)) for number, day in enumerate(itinerary.days, 1)}
-        stays = frozenset(item.place.id for item in itinerary.items if item.kind == "stay" and item.place)
+        stays = frozenset(place.id for place in itinerary.places if place.kind == "stay")
         return cls(stops, stays, itinerary.rides, level)
+
+    def reworked(self, rework: Rework, skipped: Collection[str]) -> "Precedent":
+        gone = {*rework.removed, *skipped}
+        days = {new: self.stops[old] for new, old in enumerate(rework.order or self.stops, 1)}
+        return replace(
+            self,
+            stops={n: [stop for stop in stops if stop.site not in gone] for n, stops in days.items()},
+            stays=frozenset() if rework.rehoused else self.stays,
+            level=None if rework.restyled else self.level,
+            open_days=frozenset(rework.open_days),
+            swapped_days=frozenset(rework.swapped_days),
+            loose_days=frozenset(
+                n
+                for n, stops in days.items()
+                if rework.restyled or any(s.kind == "sight" and s.site in gone for s in stops)
+            ),
+            repriced=rework.repriced or rework.restyled,
+            edited=True,
+        )
+
+    def is_open(self, day: int) -> bool:
+        return day in self.open_days or not any(stop.kind == "sight" for stop in self.stops.get(day, ()))
+
+    @property
+    def sights(self) -> set[str]:
+        return {stop.site for stops in self.stops.values() for stop in stops if stop.kind == "sight"}
 
 
 def _stops(day: Day) -> Iterator[Stop]:
@@ -59,18 +95,32 @@ def favouring(visits: list[Visit], sites: Sequence[Place], precedent: Precedent,
     anywhere = {stop.site for others in precedent.stops.values() for stop in others if stop.named}
     offered = {sites[visit.site].id for visit in visits if not visit.filler}
     lost = any(stop.kind == "sight" and stop.site not in offered for stop in stops)
-    is_open = lost or day in precedent.open_days or not any(stop.kind == "sight" for stop in stops)
+    is_open = lost or precedent.is_open(day)
+    firmness = LOOSE_MEAL if lost or day in precedent.loose_days else 1
 
+    # A newly wanted sight may land on any day, whose meals must then be free to follow it.
+    if any(visit.required and not visit.filler and sites[visit.site].id not in here | anywhere for visit in visits):
+        firmness = min(firmness, 2 * LOOSE_MEAL)
+    worth = {visit.site: visit.prize for visit in sorted(visits, key=lambda visit: visit.prize) if not visit.filler}
     favoured = []
     for visit in visits:
         id = sites[visit.site].id
         bonus: float
         if visit.filler:
-            bonus = SAME_MEAL * any(_is(visit, stop, sites) for stop in stops) if visit.beside or id in here else 0
+            bonus = firmness * SAME_MEAL * any(_is(visit, stop, sites) for stop in stops)
+            bonus -= SAME_MEAL * (id in anywhere and id not in here and not visit.beside)  # another day's
         elif id in anywhere:
-            bonus = SAME_DAY if id in here else OTHER_DAY
-        elif is_open or visit.required or visit.theme != NONE:
-            bonus = 0 if is_open or visit.required else -visit.prize  # only a new interest's prize brings it in
+            bonus = KEPT + MOVED * (id not in here) + FONDNESS * worth[visit.site] * (not visit.required)
+        elif visit.required and day in precedent.swapped_days:
+            favoured.append(replace(visit, prize=visit.prize + STAND_IN, theme=NONE - day))
+            continue
+        elif visit.required or is_open:
+            bonus = 0
+        elif day in precedent.swapped_days:  # a theme of its own, so that just one is worth taking
+            favoured.append(replace(visit, prize=visit.prize / 2 + STAND_IN - THEME, theme=NONE - day))
+            continue
+        elif visit.theme != NONE:
+            bonus = -visit.prize  # only a new interest's prize brings it in
         else:
             continue
         favoured.append(replace(visit, prize=visit.prize + bonus) if bonus else visit)
@@ -81,19 +131,6 @@ def favouring(visits: list[Visit], sites: Sequence[Place], precedent: Precedent,
             if visit.opens <= stop.start <= visit.closes and visit.minutes <= stop.minutes and _is(visit, stop, sites)
         ]
         if best := max(fitting, key=lambda visit: (visit.minutes, visit.prize), default=None):
-            favoured.append(replace(best, opens=stop.start, closes=stop.start, prize=best.prize + SAME_TIME, kept=True))
+            prize = best.prize + SAME_TIME * (firmness if best.filler else 1)
+            favoured.append(replace(best, opens=stop.start, closes=stop.start, prize=prize, kept=True))
     return favoured
-
-
-def resumed(problem: Problem) -> Solution:
-    """As much of the precedent as still fits, at its old times, for the search to start from."""
-    solution = Solution.empty(problem)
-    for number, tour in enumerate(problem.tours):
-        kept = sorted((visit for visit in tour.visits if visit.kept), key=lambda visit: visit.beside)
-        for visit in (visit for visit in kept if visit.group not in solution.taken):
-            route = solution.routes[number]
-            if (not visit.beside or visit.site in route.sites) and (
-                found := route.best_insertion((visit,), solution.spare)
-            ):
-                solution.insert(number, visit, found[3])
-    return solution

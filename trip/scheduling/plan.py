@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 from tripwright.trip.itinerary import Itinerary
@@ -38,7 +39,7 @@ class Outcome(NamedTuple):
 def plan(*briefs: Brief) -> Outcome:
     """One brief for each of the destinations."""
     first = briefs[0]
-    if first.not_before > LATEST_START:
+    if first.not_before > LATEST_START and not first.under_way:
         return Outcome(None, [warning("too_late")])
     closed = {place.id: note for brief in briefs for place in brief.wanted if (note := closure(place, brief))}
     briefs = tuple(_without(brief, closed) for brief in briefs)
@@ -53,7 +54,11 @@ def plan(*briefs: Brief) -> Outcome:
     attempt, barest = _best(briefs, crossings)
     for hour in (LONGEST, CHEAPEST):
         # Other journeys may leave the time, or the money, that is lacking.
-        if any(attempt.shortfall) and (others := best_journeys(briefs, options, hour)) and others != crossings:
+        if (
+            attempt.shortfall > _tolerated(first)
+            and (others := best_journeys(briefs, options, hour))
+            and others != crossings
+        ):
             retry, cheaper = _best(briefs, others)
             attempt = min(attempt, retry, key=lambda each: each.shortfall)
             barest = min(filter(None, [barest, cheaper]), key=lambda each: each.cost + each.fares, default=None)
@@ -73,6 +78,16 @@ def plan(*briefs: Brief) -> Outcome:
     return Outcome(itinerary, notes, (*closed, *(place.id for place in attempt.missing)), attempt.level.name)
 
 
+def _has_newcomers(briefs: Sequence[Brief]) -> bool:
+    planned = briefs[0].precedent.sights if briefs[0].precedent else set()
+    return any(id not in planned or day for brief in briefs for id, day in brief.shortlist.wanted.items())
+
+
+def _tolerated(brief: Brief) -> tuple[bool, int, float]:
+    """An idle day is no reason to change journeys that an edit did not touch."""
+    return False, 0, inf if brief.precedent and not brief.precedent.repriced else 0
+
+
 def _without(brief: Brief, closed: dict[str, Note]) -> Brief:
     wanted = {id: day for id, day in brief.shortlist.wanted.items() if id not in closed}
     return replace(brief, shortlist=brief.shortlist.model_copy(update={"wanted": wanted}))
@@ -81,6 +96,8 @@ def _without(brief: Brief, closed: dict[str, Note]) -> Brief:
 def _journeys(briefs: Sequence[Brief], options: list[list[Crossing]]) -> list[Crossing] | None:
     """Those that leave the most time in town that the style and the budget can pay for."""
     first = briefs[0]
+    if first.precedent and not first.precedent.repriced:
+        return best_journeys(briefs, options, _DEAREST_HOUR["standard"])
     dearest = _DEAREST_HOUR[first.request.style or ("standard" if first.limit is None else "luxury")]
     for hour, level in _HOURS if any(len(choice) > 1 for choice in options) else ():
         if hour <= dearest and (crossings := best_journeys(briefs, options, hour)):
@@ -94,9 +111,17 @@ def _best(briefs: Sequence[Brief], crossings: list[Crossing]) -> tuple[Attempt, 
     """The best attempt within the budget; and the barest trip, if it would do better but costs too much."""
     money, precedent = town_money(briefs, crossings), briefs[0].precedent
     levels = affordable_levels(briefs, money)
-    kept = {**LEVELS, FRUGAL.name: FRUGAL}.get(precedent.level or "") if precedent else None
-    effort = ITERATIONS_A_DAY // 2 if precedent else ITERATIONS_A_DAY
+    ladder = [*LEVELS.values(), FRUGAL]
+    kept = next((level for level in (*ladder, BAREST) if precedent and level.name == precedent.level), None)
+    kept = FRUGAL if kept is BAREST else kept
+    effort = ITERATIONS_A_DAY if not precedent else ITERATIONS_A_DAY // (2 if _has_newcomers(briefs) else 3)
     attempt = Attempt(briefs, crossings, kept or levels[0], effort)
+    # Where money has become short, a plainer bed and table come before giving up a sight.
+    plainer = [level for level in ladder[ladder.index(attempt.level) + 1 :] if level in (*levels, FRUGAL)]
+    for level in plainer if precedent and precedent.repriced and money is not None else ():
+        if attempt.is_pinched:
+            retry = Attempt(briefs, crossings, level, effort)
+            attempt = min(attempt, retry, key=lambda each: (each.shortfall, each.lost, each.is_pinched))
     if not any(attempt.shortfall) or money is None:
         return attempt, None
     # The barest trip does not depend on the budget, so the amount that it names is sure to work.

@@ -14,6 +14,7 @@ HOT, COLD = 0.25, 0.015
 LONGEST_STRING = 5
 # Shares of the moves that clear whole tours, and that exchange what they clear between two tours.
 WHOLE_TOURS, SWAPS = 0.1, 0.3
+RESTORES = 0.15  # where an earlier solution is to be kept
 SQUEEZES = 0.3  # while a required visit is lacking
 # Fillers tried beside each site of a route.
 FILLERS_A_SITE = 4
@@ -21,15 +22,13 @@ FILLERS_A_SITE = 4
 Removed = dict[int, list[Visit]]  # by tour
 
 
-def search(
-    problem: Problem, iterations: int, *, seed: int = 0, start: Solution | None = None, breadth: int = 70
-) -> Solution:
+def search(problem: Problem, iterations: int, *, seed: int = 0, breadth: int = 70) -> Solution:
     """The best solution found. It may leave slots unfilled: see `Solution.complete`.
 
     A move tries `breadth` groups, which keeps its cost flat however many there are.
     """
     moves = Moves(problem, Random(seed), breadth)
-    best = current = moves.build(start or Solution.empty(problem))
+    best = current = moves.build()
     best_value = current_value = current.value
     temperature = HOT * moves.typical_prize
     cooling = (COLD / HOT) ** (1 / max(iterations, 1))
@@ -66,13 +65,16 @@ class Moves:
             {slot: [visit for visit in visits if visit.theme != NONE] for slot, visits in fillers.items()}
             for fillers in self.fillers
         ]
+        self.kept = [sorted((v for v in tour.visits if v.kept), key=lambda v: v.opens) for tour in problem.tours]
+        self._has_kept = any(self.kept)
         self.required = [group for group, visit in self.finest.items() if visit.required]
         prizes = [visit.prize for visit in self.finest.values() if visit.prize > 0 and not visit.required]
         self.typical_prize = mean(prizes or [1])
 
-    def build(self, solution: Solution) -> Solution:
-        """Required visits and one great one a tour, then meals, then the rest by prize."""
-        tours = range(len(self.problem.tours))
+    def build(self) -> Solution:
+        """What is kept, then required visits and one great one a tour, then meals, then the rest by prize."""
+        solution, tours = Solution.empty(self.problem), range(len(self.problem.tours))
+        solution = self._restored(solution, tours)
         groups = sorted(self.finest, key=lambda group: -self.finest[group].prize)
         first = len(tours) + len(self.required)
         self._insert(solution, groups[:first], tours)
@@ -84,6 +86,11 @@ class Moves:
         draw = self.random.random
         if not current.taken.issuperset(self.required) and draw() < SQUEEZES:
             return self._squeezed(current)
+        if self._has_kept and draw() < RESTORES:
+            removed = self._whole_tours(current, min(len(current.routes), self.random.randint(1, 3)))
+            solution = self._restored(self._without(current, removed), removed)
+            self._recreate(solution, removed)
+            return solution
         whole = draw() < WHOLE_TOURS
         swap = draw() < SWAPS and len(current.routes) > 1
         if swap:
@@ -96,6 +103,27 @@ class Moves:
                 self._insert(solution, [v.group for v in removed[source] if not v.filler], [target], bold=True)
             self._fill(solution, removed)
         self._recreate(solution, removed)
+        return solution
+
+    def _restored(self, solution: Solution, tours: Iterable[int]) -> Solution:
+        """Gives empty tours as much of what they had as still fits, at its old times."""
+        for tour in tours:
+            visits, empty = [v for v in self.kept[tour] if v.group not in solution.taken], solution.routes[tour]
+            passed = {*empty.sites, *(visit.site for visit in visits if not visit.beside)}
+            visits = [visit for visit in visits if visit.site in passed]
+            # Part of a route can cost more than the whole, so the whole is tried first.
+            whole = Route(self.problem, empty.tour, visits)
+            groups = [visit.group for visit in visits if not visit.beside]
+            is_sound = all(len(set(each)) == len(each) for each in (whole.filled, groups))
+            is_light = whole.effort <= empty.tour.effort or not whole.optional
+            if whole.feasible and is_sound and is_light and whole.cost - empty.cost <= solution.spare:
+                solution = Solution(self.problem, [whole if route is empty else route for route in solution.routes])
+                continue
+            for visit in sorted(visits, key=lambda visit: (visit.filler, visit.beside, -visit.prize)):
+                route = solution.routes[tour]
+                is_free = visit.site in route.sites if visit.beside else visit.group not in solution.taken
+                if is_free and (found := route.best_insertion((visit,), solution.spare)):
+                    solution.insert(tour, visit, found[3])
         return solution
 
     def _squeezed(self, current: Solution) -> Solution:
@@ -151,6 +179,10 @@ class Moves:
         draw, tours = self.random.random, list(removed)
         dropped = [visit for visits in removed.values() for visit in visits if not visit.filler]
         groups = self._order([group for group in self.finest if group not in solution.taken], dropped)
+        if self.problem.theme_prize and draw() < 0.5:  # a lacking theme is worth more than its own prize shows
+            groups.sort(
+                key=lambda group: self.finest[group].theme in solution.themes and not self.finest[group].required
+            )
         # Meals go in after a few sights: first, they would tie the day to town; last, they would find no room.
         early = int(draw() * 4)
         self._insert(solution, groups[:early], tours, bold=draw() < 0.5)

@@ -42,6 +42,8 @@ def sight_windows(
     # A visit that leaves no room for a meal, before it or after it, can be in no plan.
     starving = [(until - minutes + GRID, since + QUICK_MEAL, 0.0) for since, until in mealtimes]
     rules = [(since, until, max(factor, least)) for since, until, factor in rules] + starving
+    if span := brief.shortlist.times.get(place.id):
+        rules += [(0, span[0], 0), (span[1] + 1, 1440, 0)]
     for first, last in entries:
         first, last = on_grid(first), last // GRID * GRID
         cuts = {first, last + GRID} | {on_grid(edge) for rule in rules for edge in rule[:2] if first < edge <= last}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from tripwright.trip.wording.page import Page, Row
+from tripwright.trip.wording.page import DayPage, Page, Row
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#+=-]")
 
@@ -27,29 +27,36 @@ def prose(text: str) -> str:
 
 
 def render(page: Page) -> str:
-    return "\n\n".join(_blocks(page))
+    return "\n\n".join(filter(None, _blocks(page)))
+
+
+def bullets(lines: Iterable[str], mark: str = "") -> str:
+    return "\n".join(f"- {mark}{escape(line)}" for line in lines)
+
+
+def link_list(days: Iterable[DayPage]) -> tuple[dict[str, int], str]:
+    """Addresses are long, so rows refer to them by number, and they stand at the end."""
+    addresses = dict.fromkeys(row.link[1] for day in days for row in day.rows if row.link)
+    numbers = {address: number for number, address in enumerate(addresses, 1)}
+    return numbers, "\n".join(f"[{number}]: {address}" for address, number in numbers.items())
+
+
+def day_blocks(day: DayPage, numbers: dict[str, int]) -> list[str]:
+    return [f"## {escape(day.title)}", escape(day.weather), "\n".join(_row(row, numbers) for row in day.rows)]
 
 
 def _blocks(page: Page) -> Iterator[str]:
-    # Addresses are long, so they stand at the end.
-    addresses = dict.fromkeys(row.link[1] for day in page.days for row in day.rows if row.link)
-    numbers = {address: number for number, address in enumerate(addresses, 1)}
-    yield f"# {escape(page.title)}"
-    yield escape(page.summary)
-    if page.warnings:
-        yield "\n".join(f"- ⚠ {escape(warning)}" for warning in page.warnings)
+    numbers, addresses = link_list(page.days)
+    if page.changes:
+        yield from (f"**{page.changes_title}**", bullets(page.changes))
+    yield from (f"# {escape(page.title)}", escape(page.summary), bullets(page.warnings, "⚠ "))
     for day in page.days:
-        yield f"## {escape(day.title)}"
-        yield escape(day.weather)
-        yield "\n".join(_row(row, numbers) for row in day.rows)
+        yield from day_blocks(day, numbers)
     yield f"## {page.costs_title}"
-    yield "\n".join(f"- {part} {amount}" for part, amount in page.costs)
-    yield page.costs_note
+    yield from (bullets(f"{part} {amount}" for part, amount in page.costs), page.costs_note)
     for title, lines in page.sections:
-        yield f"## {title}"
-        yield "\n".join(f"- {escape(line)}" for line in lines)
-    if numbers:
-        yield "\n".join(f"[{number}]: {address}" for address, number in numbers.items())
+        yield from (f"## {title}", bullets(lines))
+    yield addresses
 
 
 def _row(row: Row, numbers: dict[str, int]) -> str:

@@ -36,6 +36,8 @@ class DayPage(NamedTuple):
 
 @dataclass(frozen=True)
 class Page:
+    changes_title: str
+    changes: Sequence[str]
     title: str
     summary: str
     warnings: Sequence[str]
@@ -47,7 +49,12 @@ class Page:
 
 
 def lay_out(
-    request: Request, itinerary: Itinerary, warnings: Sequence[str], assumptions: Sequence[str], bookings: Sequence[str]
+    request: Request,
+    itinerary: Itinerary,
+    warnings: Sequence[str],
+    assumptions: Sequence[str],
+    bookings: Sequence[str],
+    changes: Sequence[str] = (),
 ) -> Page:
     say, days = Voice(request.language), itinerary.days
     total, limit = (itinerary.total, itinerary.currency), (itinerary.limit, itinerary.currency)
@@ -64,18 +71,20 @@ def lay_out(
         (say("sources_title"), [*_sources(itinerary, say)]),
     ]
     return Page(
+        changes_title=say("changes_title"),
+        changes=changes,
         title=say("title", cities=request.destinations, days=len(days)),
         summary=" · ".join(summary),
         warnings=warnings,
-        days=[_day(day, number, itinerary, request, say) for number, day in enumerate(days, 1)],
+        days=[day_page(day, number, itinerary, request, say) for number, day in enumerate(days, 1)],
         costs_title=say("costs_title"),
-        costs=list(_costs(itinerary, say)),
+        costs=list(costs(itinerary, say)),
         costs_note=say("costs_note_journeys" if request.home else "costs_note"),
         sections=[(title, lines) for title, lines in sections if lines],
     )
 
 
-def _day(day: Day, number: int, itinerary: Itinerary, request: Request, say: Voice) -> DayPage:
+def day_page(day: Day, number: int, itinerary: Itinerary, request: Request, say: Voice) -> DayPage:
     areas = dict.fromkeys((place.area or place).label(say.language) for _, place in day.sights)
     city = request.city_on(day.date).label(say.language) if request.destinations[1:] else ""
     title = " · ".join(filter(None, [say("day", number=number, date=day.date), city, " → ".join(areas)]))
@@ -165,7 +174,7 @@ def _ride_row(ride: Item, currency: str, say: Voice) -> Row:
     return Row(ride.kind, time, title, cost, detail, (say("link_tickets"), ride.links["search"]))
 
 
-def _costs(itinerary: Itinerary, say: Voice) -> Iterator[tuple[str, str]]:
+def costs(itinerary: Itinerary, say: Voice) -> Iterator[tuple[str, str]]:
     spent = dict.fromkeys(("journeys", "beds", "meals", "tickets", "fares"), 0.0)
     for item in itinerary.items:
         spent[_SPENT_ON.get(item.kind, "fares")] += item.cost or 0

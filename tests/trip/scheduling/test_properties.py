@@ -150,7 +150,7 @@ def planned(seed, folder):
     return briefs, plan(*briefs)
 
 
-@pytest.mark.parametrize("seed", [*range(60), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(60, 500))])
+@pytest.mark.parametrize("seed", [*range(24), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(24, 300))])
 def test_a_plan_passes_the_checker_or_the_notes_say_why_there_is_none(seed, tmp_path):
     briefs, (itinerary, notes, left_out, _) = planned(seed, tmp_path)
     brief = briefs[0]

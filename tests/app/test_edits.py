@@ -1,0 +1,241 @@
+"""After the first plan: each edit changes what was asked, and says so."""
+
+import shutil
+from datetime import date, time
+
+import pytest
+
+from tests.conftest import BASE, TODAY
+from tests.guides import visits
+from tripwright import Planner
+
+FIRST = {"zh": BASE, "en": "3 days in Chengdu from 6 July, 3000 yuan"}
+JINLI, MUSEUM, PANDAS = "锦里", "成都博物馆", "成都大熊猫繁育研究基地"
+
+
+@pytest.fixture(scope="module")
+def planned(tmp_path_factory):
+    """A home with the first plan in each language, made once."""
+    home = tmp_path_factory.mktemp("planned")
+    with Planner(home=home, offline=True, today=TODAY) as planner:
+        return home, {language: planner.ask(text, thread=language) for language, text in FIRST.items()}
+
+
+@pytest.fixture(params=FIRST)
+def talk(request, planned, planner_with, tmp_path):
+    shutil.copytree(planned[0], tmp_path / "home")
+    planners = {}
+
+    def talk(zh, en, today=TODAY):
+        planner = planners.get(today) or planners.setdefault(today, planner_with(today=today))
+        return planner.ask(zh if request.param == "zh" else en, thread=request.param)
+
+    talk.first, talk.zh = planned[1][request.param], request.param == "zh"
+    return talk
+
+
+def stops(result):
+    return [[item.name for item, _ in day.sights] for day in result.itinerary.days]
+
+
+def label(result, name):
+    return visits(result)[name].label(result.request.language)
+
+
+def ran(result):
+    return [step.name for step in result.trace if step.type == "agent"]
+
+
+def test_a_day_that_is_too_packed_alone_changes(talk):
+    old, new = talk.first, talk("第二天太累了，轻松点", "Day 2 is too packed")
+    assert (new.itinerary.days[0], new.itinerary.days[2]) == (old.itinerary.days[0], old.itinerary.days[2])
+    assert set(stops(new)[1]) < set(stops(old)[1])
+    assert new.reply.index(new.changes[0]) < new.reply.index("# ")
+    assert ran(new) == ["analyzer", "planner", "checker"]
+
+
+def test_a_swapped_stop_is_replaced_and_never_brought_back(talk):
+    new = talk("锦里去过了，换一个", "Been to Jinli, swap it")
+    assert set(visits(talk.first)) - set(visits(new)) == {JINLI}
+    assert len(visits(new)) == len(visits(talk.first))
+    assert JINLI not in visits(talk("改成五天，紧凑一点", "Make it five days, packed"))
+
+
+def test_an_added_day_trip_says_what_made_room(talk):
+    new = talk("加上三星堆", "Add Sanxingdui")
+    assert visits(new)["三星堆博物馆"].leg.minutes > 50
+    gone = set(visits(talk.first)) - set(visits(new))
+    assert gone
+    assert PANDAS not in gone
+    assert all(label(talk.first, name) in " ".join(new.changes) for name in gone)
+
+
+def test_a_smaller_budget_trades_comfort_before_sights(talk):
+    new = talk("预算降到1000", "Cut it to 1,000")
+    assert (new.request.budget.amount, new.request.budget.currency, new.itinerary.total <= 1000) == (1000, "CNY", True)
+    assert stops(new) == stops(talk.first)
+    assert next(iter(visits(new, "stay").values())).label(new.request.language) in " ".join(new.changes)
+    assert ran(new) == ["analyzer", "planner", "checker"]
+
+
+def test_several_changes_at_once_are_all_applied(talk):
+    new = talk("再加一位坐轮椅的老人，不逛街了", "Add an elderly person in a wheelchair, and no more shopping")
+    request = new.request
+    assert (request.travellers, set(request.company), request.avoid) == (
+        2,
+        {"elders", "limited_mobility"},
+        ("shopping",),
+    )
+    assert "春熙路" in set(visits(talk.first)) - set(visits(new))
+    assert max(leg.minutes for _, _, leg in new.itinerary.ways if leg.mode == "walk") <= 12
+
+
+def test_a_diet_outlasts_unrelated_edits(talk):
+    def spicy(result):
+        tags = [set((item.place or item.dish).tags) for item in result.itinerary.items if item.place or item.dish]
+        return [each for each in tags if "spicy" in each and "mild" not in each]
+
+    new = talk("我不吃辣", "I don't eat spicy food")
+    assert stops(new) == stops(talk.first)
+    talk("多玩一天", "One more day")
+    assert (bool(spicy(talk.first)), spicy(talk("加上文殊院", "Add Wenshu Monastery"))) == (True, [])
+
+
+def test_days_start_and_end_where_the_traveller_stays(talk):
+    new = talk("我住春熙路", "I'm staying near Chunxi Road")
+    assert {day.base.area.name for day in new.itinerary.days} == {"春熙路"}
+    assert (list(new.itinerary.items)[-1].near.area.name, stops(new)) == ("春熙路", stops(talk.first))
+
+
+def test_a_later_start_keeps_the_stops_and_checks_hours_and_weather_again(talk):
+    new = talk("推迟一天", "Move it a day later")
+    assert (new.request.start_date, stops(new)) == (date(2026, 7, 7), stops(talk.first))
+    assert ran(new) == ["analyzer", "weather", "planner", "checker"]
+
+
+def test_a_shorter_trip_lists_what_was_dropped(talk):
+    new = talk("改成两天", "Make it two days")
+    assert (len(new.itinerary.days), [item.kind for item in new.itinerary.items].count("stay")) == (2, 1)
+    gone = set(visits(talk.first)) - set(visits(new))
+    assert (bool(gone), new.itinerary.total < talk.first.itinerary.total) == (True, True)
+    assert all(label(talk.first, name) in " ".join(new.changes) for name in gone)
+
+
+def test_swapping_days_notices_a_monday_closure(talk):
+    talk("把成都博物馆放到第三天", "Put Chengdu Museum on day 3")
+    new = talk("第一天和第三天对调", "Swap days 1 and 3")
+    assert MUSEUM not in stops(new)[0]
+    assert ("不开放" if talk.zh else "closed on Mon") in new.reply.split("\n# ")[0]
+    assert JINLI in stops(new)[stops(talk.first)[::-1].index(next(day for day in stops(talk.first) if JINLI in day))]
+
+
+def test_the_rest_of_today_is_planned_from_where_the_traveller_is(talk):
+    today = visits(talk.first)[JINLI].start.date()
+    new = talk("现在下午三点，我在锦里", "It's 3 pm and I'm at Jinli", today)
+    now = new.itinerary.settled_until
+    past = [[item for item in result.itinerary.items if item.end < now] for result in (talk.first, new)]
+    assert (now.date(), now.time(), past[0], visits(new)[JINLI].start) == (today, time(15), past[1], now)
+    later = talk("加上文殊院", "Add Wenshu Monastery", today)
+    assert [item for item in later.itinerary.items if item.end < now] == past[0]
+    assert (visits(later)[JINLI].start, visits(later)["文殊院"].start > now) == (now, True)
+
+
+def test_another_city_keeps_the_party_and_tastes_and_nothing_else(talk):
+    talk("改成两个人，不吃辣，一定要去三星堆", "Make it two people, no spicy food, must see Sanxingdui")
+    new = talk("换成杭州", "Hangzhou instead")
+    assert (new.request.travellers, new.request.diet, new.request.must_see) == (2, ("no_spicy",), ())
+    assert not any(word in new.reply for word in ("成都", "Chengdu", "三星堆", "Sanxingdui"))
+
+
+def test_questions_are_answered_and_change_nothing(talk):
+    first, zh = talk.first, talk.zh
+    questions = [
+        ("下雨怎么办？", "What if it rains?", "室内" if zh else "Indoors"),
+        ("哪些要提前预约？", "What do I need to book?", label(first, PANDAS)),
+        ("一共多少钱？", "How much is it in total?", f"¥{first.itinerary.total:,.0f}"),
+        ("为什么去武侯祠？", "Why Wuhou Shrine?", "第3" if zh else "number 3"),
+        ("第二天有什么安排", "What's on day 2?", label(first, stops(first)[1][0])),
+        ("熊猫基地几点开门？", "When does the Panda Base open?", "07:30"),
+        ("都江堰好玩吗？", "Is Dujiangyan nice?", "不在行程里" if zh else "not in the plan"),
+        ("需要签证吗？", "Do I need a visa?", "使领馆" if zh else "consulate"),
+    ]
+    for *question, expected in questions:
+        answer = talk(*question)
+        assert (answer.status, answer.itinerary, answer.version, ran(answer)) == (
+            "answered",
+            first.itinerary,
+            1,
+            ["advisor"],
+        )
+        assert expected in answer.reply
+
+
+def test_undo_gives_the_previous_plan_exactly_and_versions_are_listed(talk):
+    assert talk("撤销", "Undo").status == "answered"
+    second = talk("去掉锦里", "Drop Jinli")
+    talk("改成两天", "Make it two days")
+    undone = [talk("还是上一版吧", "Undo that") for _ in range(2)]
+    assert [(each.itinerary, each.request) for each in undone] == [
+        (r.itinerary, r.request) for r in (second, talk.first)
+    ]
+    assert talk("有哪些版本", "List the versions").reply.count("\n- ") == 2
+    assert len(talk("回到第3版", "Go back to version 3").itinerary.days) == 2
+
+
+def test_the_other_language_is_the_same_plan_and_it_stays_chosen(talk):
+    new, other = talk("给我英文版", "In Chinese please"), "en" if talk.zh else "zh"
+    assert (new.request.language, new.itinerary, ran(new)) == (other, talk.first.itinerary, ["analyzer", "checker"])
+    assert "武侯祠" in new.reply
+    assert talk("去掉锦里吧，我不想去", "Please drop Jinli from the plan").request.language == other
+
+
+@pytest.mark.parametrize(
+    ("zh", "en", "status"),
+    [
+        ("把成都博物馆挪到第一天", "Move Chengdu Museum to day 1", "infeasible"),
+        ("预算降到100", "Cut it to 100", "infeasible"),
+        ("第五天轻松点", "Day 5 is too packed", "answered"),
+        ("加上月球公园", "Add Moon Crater Park", "answered"),
+        ("现在下午三点，我在锦里", "It's 3 pm and I'm at Jinli", "answered"),
+        ("换成乌兰巴托", "Ulaanbaatar instead", "failed"),
+    ],
+)
+def test_an_edit_that_cannot_be_made_says_so_and_leaves_no_trace(talk, zh, en, status):
+    refused = talk(zh, en)
+    assert (refused.status, refused.itinerary, refused.request) == (status, talk.first.itinerary, talk.first.request)
+    assert (bool(refused.warnings), ("保持不变" if talk.zh else "stays as it was") in refused.reply) == (True, True)
+    after = talk("去掉锦里", "Drop Jinli")
+    assert after.request == talk.first.request.model_copy(update={"skip": after.request.skip})
+
+
+@pytest.mark.parametrize("talk", ["zh"], indirect=True)
+@pytest.mark.parametrize(
+    ("message", "edit"),
+    [
+        ("第二天太累了，轻松点", {"action": "lighten", "day": 2}),
+        ("锦里去过了，换一个", {"action": "swap", "place": "锦里"}),
+        ("加上三星堆", {"action": "add", "place": "三星堆"}),
+        ("第一天和第三天对调", {"action": "swap_days", "day": 1, "other_day": 3}),
+        ("推迟一天", {"action": "shift_dates", "by": 1}),
+    ],
+)
+def test_a_model_reaches_the_same_edit_from_words_that_the_rules_miss(talk, thinking, model, message, edit):
+    by_rules, words = talk(message, ""), "咱们按昨晚商量的那样办"
+    talk("撤销", "")
+    model.script["route"] = {"route": "trip", "facts": [{"field": "edit", "value": edit, "quote": words}]}
+    by_model = thinking().ask(words, thread="zh")
+    assert (by_model.itinerary, by_model.usage.model_calls) == (by_rules.itinerary, 1)
+    assert JINLI in model.asked("route")[0]["messages"][0]["content"]
+
+
+@pytest.mark.parametrize("talk", ["zh"], indirect=True)
+def test_a_model_can_route_a_question_or_an_undo_but_not_bend_an_edit(talk, thinking, model):
+    planner, second = thinking(), talk("去掉锦里", "")
+    model.script["route"] = {"route": "question", "about": "cost"}
+    assert f"¥{second.itinerary.total:,.0f}" in planner.ask("钱包顶得住不", thread="zh").reply
+    model.script["route"] = {"route": "undo"}
+    assert planner.ask("当我没说", thread="zh").itinerary == talk.first.itinerary
+    wrong = [{"action": "lighten", "day": 9}, {"action": "teleport"}, {"action": "drop", "place": "亚特兰蒂斯"}]
+    model.script["route"] = {"route": "trip", "facts": [{"field": "edit", "value": wrong, "quote": "随你折腾"}]}
+    result = planner.ask("随你折腾", thread="zh")
+    assert (result.status, result.itinerary, len(result.warnings)) == ("answered", talk.first.itinerary, 2)

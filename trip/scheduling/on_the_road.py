@@ -1,0 +1,205 @@
+"""Replans a trip that is under way. The rest is planned as a trip of its own, and joined to what is past."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+
+from tripwright.trip.edits import Whereabouts
+from tripwright.trip.geo import km
+from tripwright.trip.hours import minute_of
+from tripwright.trip.itinerary import Day, Item, Itinerary
+from tripwright.trip.notes import warning
+from tripwright.trip.pace import effort
+from tripwright.trip.place import Place
+from tripwright.trip.request import Request
+from tripwright.trip.scheduling.brief import Brief, UnderWay
+from tripwright.trip.scheduling.plan import Outcome, plan
+from tripwright.trip.scheduling.windows import on_grid
+from tripwright.trip.wording.phrases import named
+
+SAME_PLACE_KM = 0.05
+
+
+class Progress:
+    """A plan, cut at the first moment from which it can still be changed."""
+
+    def __init__(self, itinerary: Itinerary, request: Request, now: Whereabouts) -> None:
+        self.old, self.at, self.told = itinerary, now.at, now.place
+        items = list(itinerary.items)
+        self.done = [item for item in items if item.start < self.at]
+        while len(self.done) < len(items) and self._is_in_transit(request, items[len(self.done)]):
+            self.done.append(items[len(self.done)])
+            self.at, self.told = max(self.at, self.done[-1].start + timedelta(minutes=1)), None
+        # Whoever is still out has not gone to bed, whatever the plan says.
+        night = self.done[-1] if self.done and self.done[-1].kind == "stay" else None
+        if night and self.told and self.told.kind != "stay" and self.at.date() < night.end.date():
+            self.done.pop()
+        self.is_over = self.done == items
+        self.city = sum(bool(item.near and item.reaches) for item in self.done)
+        self.at = self.at.astimezone(request.destinations[min(self.city, len(request.destinations) - 1)].zone)
+        last = self.done[-1] if self.done else None
+        if last and last.kind == "stay":  # the night is a day's end, and the morning is open
+            self.at = max(self.at, datetime.combine(last.end.date(), time(), self.at.tzinfo))
+            self.told = self.told if self.at.hour >= 6 else None
+        elif last and last.end > self.at:
+            stays_on = not self.told or km(self.told, self.where) < SAME_PLACE_KM
+            if stays_on and last.purpose != "rest":
+                self.at = last.end
+            else:
+                self.done[-1] = last.model_copy(update={"end": self.at})
+
+    def _is_in_transit(self, request: Request, following: Item) -> bool:
+        """Between a station and a hotel, or in the middle of a visit, the next item follows of itself."""
+        if not self.done:
+            return bool(following.service or following.purpose == "arrive")
+        last = self.done[-1]
+        at_station = bool(last.service or (last.near and last.near.kind == "station" and last.purpose != "here"))
+        city = sum(bool(item.near and item.reaches) for item in self.done)
+        day = next(day.date for day in self.old.days if any(item is following for item in day.items))
+        elsewhere = (
+            day in request.dates
+            and request.city_on(day) != request.destinations[min(city, len(request.destinations) - 1)]
+        )
+        leaving = last.purpose == "bags" and bool(
+            following.service or (following.near and following.near.kind == "station")
+        )
+        resumes = following.purpose == "continue" and not self.told
+        return (at_station and following.kind != "sight") or bool(last.service) or elsewhere or leaving or resumes
+
+    @property
+    def where(self) -> Place:
+        """By the plan."""
+        places = (item.reaches or item.place or item.near for item in reversed(self.done))
+        found = next(filter(None, places), None) or self.old.days[0].base
+        assert found, "a trip with no first base begins with an arrival, which is done"
+        return found
+
+    @property
+    def past_days(self) -> list[Day]:
+        return [day for day in self.old.days if day.date < self.at.date()]
+
+    @property
+    def today(self) -> list[Item]:
+        return self.done[sum(len(day.items) for day in self.past_days) :]
+
+
+def plan_rest(briefs: Sequence[Brief], old: Itinerary, now: Whereabouts, level: str | None) -> Outcome:
+    request = briefs[0].request
+    progress = Progress(old, request, now)
+    if progress.is_over or progress.at.date() > request.dates[-1]:
+        settled = old.model_copy(update={"settled_until": max(item.end for item in old.items) + timedelta(minutes=1)})
+        return Outcome(settled, [warning("trip_over")], tuple(id for b in briefs for id in b.shortlist.wanted), level)
+    rest = _remaining(briefs, progress)
+    # Whoever stands at a sight of the plan sees it now, if it is open.
+    here, first = progress.told, rest[0]
+    if here and here.kind == "sight" and here.id in first.shortlist.sights and old.day_of(here):
+        start = on_grid(first.not_before)
+        pinned = {
+            "wanted": first.shortlist.wanted | {here.id: 1},
+            "times": first.shortlist.times | {here.id: (start, start)},
+        }
+        outcome = plan(replace(first, shortlist=first.shortlist.model_copy(update=pinned)), *rest[1:])
+        if outcome.itinerary and here.id not in outcome.left_out:
+            return _joined(outcome, progress, briefs[0], first)
+    return _joined(plan(*rest), progress, briefs[0], first)
+
+
+def _spent(progress: Progress, request: Request) -> float:
+    counted = (item for item in progress.done if not (item.service and request.journeys_extra))
+    legs = sum(item.leg.cost for item in progress.done if item.leg)
+    return legs + sum(item.cost or item.likely_cost or 0 for item in counted)
+
+
+def _remaining(briefs: Sequence[Brief], progress: Progress) -> list[Brief]:
+    first, gone, today = briefs[0], len(progress.past_days), progress.at.date()
+    request, visited = first.request, {item.place.id for item in progress.done if item.place and item.kind != "stay"}
+    shares = [sum(day >= today for day in dates) for dates in request.dates_by_city[progress.city :]]
+    budget = request.budget
+    if budget:
+        left = budget.amount - _spent(progress, request) / (first.rate.value if first.rate else 1) - 0.01
+        budget = budget.model_copy(update={"amount": max(0, round(left, 2))})
+    rest = request.model_copy(
+        update={
+            "destinations": request.destinations[progress.city :],
+            "start_date": today,
+            "days": sum(shares),
+            "days_by_city": tuple(shares),
+            "light_days": tuple(day - gone for day in request.light_days),
+            "budget": budget,
+            "return_to": request.way_home,
+            **dict.fromkeys(("origin", "set_out", "arrival")),
+        }
+    )
+    precedent = first.precedent and replace(
+        first.precedent,
+        stops={
+            n - gone: [s for s in stops if s.site not in visited]
+            for n, stops in first.precedent.stops.items()
+            if n > gone
+        },
+        open_days=frozenset(day - gone for day in first.precedent.open_days) | ({1} if progress.told else frozenset()),
+        swapped_days=frozenset(day - gone for day in first.precedent.swapped_days),
+        loose_days=frozenset(day - gone for day in first.precedent.loose_days)
+        | ({1} if progress.told else frozenset()),
+    )
+    remaining = []
+    for number, brief in enumerate(briefs[progress.city :]):
+        listed = brief.shortlist
+        unvisited = {
+            "sights": {id: appeal for id, appeal in listed.sights.items() if id not in visited},
+            "food": tuple(id for id in listed.food if id not in visited),
+            "wanted": {
+                id: day - gone if day and day > gone else None for id, day in listed.wanted.items() if id not in visited
+            },
+            "themes": {topic: ids for topic, ids in listed.themes.items() if visited.isdisjoint(ids)},
+        }
+        shortlist = listed.model_copy(update=unvisited)
+        remaining.append(
+            replace(brief, request=rest, number=number, shortlist=shortlist, precedent=precedent, not_before=0)
+        )
+    return [
+        replace(remaining[0], not_before=minute_of(progress.at), under_way=_under_way(progress, request)),
+        *remaining[1:],
+    ]
+
+
+def _under_way(progress: Progress, request: Request) -> UnderWay:
+    since_arrival = progress.done[max((n for n, item in enumerate(progress.done) if item.service), default=0) :]
+    beds = (
+        item.near if item.purpose == "bags" else item.place if item.kind == "stay" else None
+        for item in reversed(since_arrival)
+    )
+    place, number = progress.told or progress.where, len(progress.past_days) + 1
+    if place.kind != "stay":  # a spot to start from, and not a sight to see again
+        place = place.model_copy(update={"id": "here", "kind": "stay", "follows": None})
+    tired = sum(effort(item.place, request, number) for item in progress.today if item.kind == "sight" and item.place)
+    return UnderWay(place, next(filter(None, beds), None), {item.kind for item in progress.today}, tired)
+
+
+def _joined(outcome: Outcome, progress: Progress, whole: Brief, rest: Brief) -> Outcome:
+    if not (new := outcome.itinerary):
+        return outcome
+    assert rest.under_way, "the rest starts where the party is"
+    past, done, at, place = progress.past_days, progress.today, progress.at, rest.under_way.place
+    items = [*done, *new.days[0].items]
+    if done or progress.told:
+        names = named("here", whole.request.language, place=place)
+        marker = Item(kind="free", purpose="here", start=at, end=at, near=place, lat=place.lat, lon=place.lon, **names)
+        items.insert(len(done), marker)
+    if past and past[-1].items and (night := past[-1].items[-1]).kind == "stay" and items:
+        wakes = items[0].start - timedelta(minutes=items[0].leg.minutes if items[0].leg else 0)
+        past[-1] = past[-1].model_copy(
+            update={"items": (*past[-1].items[:-1], night.model_copy(update={"end": wakes}))}
+        )
+    today = new.days[0].model_copy(update={"base": progress.old.days[len(past)].base, "items": tuple(items)})
+    days = (*past, today, *new.days[1:])
+    extra = sum(item.cost or 0 for day in days for item in day.items if item.service) * whole.request.journeys_extra
+    facts = {
+        "days": days,
+        "total": round(sum(day.cost for day in days), 2),
+        "limit": None if whole.limit is None else round(whole.limit + extra, 2),
+        "settled_until": at,
+    }
+    # These speak of days by their numbers in the rest.
+    notes = [note for note in outcome.notes if "days" not in note.facts]
+    return outcome._replace(itinerary=new.model_copy(update=facts), notes=notes)
