@@ -41,7 +41,7 @@ def chat(planner: Planner, thread: str | None, user: str, history: Path) -> None
         if line == "/new":
             thread, used = None, False
             continue
-        if line.startswith("/") and line not in _SHORTHANDS:
+        if line.lower() in ("help", "?", "帮助") or (line.startswith("/") and line not in _SHORTHANDS):
             print(GREETING, file=sys.stderr)
             continue
         thread = thread or uuid4().hex[:12]  # known beforehand, so that a stopped turn can go on

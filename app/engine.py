@@ -131,7 +131,7 @@ class Engine:
             await self.archive.delete(thread)
 
     async def forget(self, user: str, key: str | None) -> None:
-        facts = [fact for fact in await self.archive.facts(user) if key in (None, fact.key)]
+        facts = [fact for fact in await self.archive.facts(user) if key in (None, fact.key, fact.value)]
         if key and not facts:
             raise InputError(f"Nothing is remembered under {key!r}.")
         await self.archive.forget(user, facts)

@@ -81,6 +81,7 @@ def export(
     check_target(out)
     with _planner() as planner:
         save(planner.trip(thread, user=user, version=version), out)
+    print(f"Saved {out}.")
 
 
 @trips.command()

@@ -114,8 +114,8 @@ def print_rows(rows: list[list[str]], otherwise: str) -> None:
 
 
 def _page(page: Page) -> Iterator[RenderableType]:
-    if page.changes:
-        yield from (*_heading(page.changes_title), _bullets(page.changes, "→", "green"))
+    changes = (*_heading(page.changes_title), _bullets(page.changes, "→", "green")) if page.changes else ()
+    yield from changes
     yield from (Text(), _text(page.title, "bold cyan"), _text(page.summary))
     if page.warnings:
         yield from (Text(), _bullets(page.warnings, "!", "yellow"))
@@ -129,6 +129,7 @@ def _page(page: Page) -> Iterator[RenderableType]:
     yield from (*_heading(page.costs_title), costs, _text(page.costs_note, "dim"))
     for title, lines in page.sections:
         yield from (*_heading(title), _bullets(lines, "·"))
+    yield from changes  # again, as the top has scrolled away
 
 
 def _heading(title: str) -> tuple[Text, Text, Rule]:

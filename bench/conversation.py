@@ -49,9 +49,8 @@ def long_thread(home: Path) -> None:
             seconds(planner, FIRST, f"short{run}")
             early.append(seconds(planner, turns[0], f"short{run}"))
             late.append(seconds(planner, turns[(run + 1) % 2], "long"))
-    print(
-        f"Turn 2: {median(early):.2f} s; after turn {TURNS}: {median(late):.2f} s, {median(late) / median(early):.2f} times"
-    )
+    second, last = median(early), median(late)
+    print(f"Turn 2: {second:.2f} s; after turn {TURNS}: {last:.2f} s, {last / second:.2f} times")
 
 
 if __name__ == "__main__":

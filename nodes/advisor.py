@@ -25,7 +25,9 @@ async def _answer(bench: Bench) -> str:
         case "memory":
             facts = await visitor.facts()
             return (
-                f"{say('memory_list')}\n\n{bullets(fact.words(say) for fact in facts)}" if facts else say("memory_none")
+                f"{say('memory_list')}\n\n{bullets(fact.words(say) for fact in facts)}\n\n{say('memory_hint')}"
+                if facts
+                else say("memory_none")
             )
         case "forget":
             if visitor.archive and visitor.user:

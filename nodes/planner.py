@@ -89,7 +89,7 @@ async def run(task: Task, bench: Bench) -> Draft:
     ]
 
     def schedule(briefs: list[Brief]) -> Outcome:
-        return plan_rest(briefs, last.itinerary, rework.now, last.draft.level) if last and rework.now else plan(*briefs)
+        return plan_rest(briefs, last.itinerary, rework, last.draft.level) if last and rework.now else plan(*briefs)
 
     itinerary, notes, left_out, level = await routed(schedule, briefs, bench)
     if not itinerary:

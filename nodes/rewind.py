@@ -11,7 +11,11 @@ from tripwright.trip.reading.intent import version_named
 
 async def rewind(bench: Bench) -> Json:
     state, say, visitor = bench.state, bench.say, Visitor()
-    plan, last, named = Version.standing(state), Analysis.saved(state), version_named(bench.course.text)
+    plan, last, named = (
+        Version.standing(state),
+        Analysis.saved(state),
+        version_named(bench.course.text, state.get("versions", 0)),
+    )
     with bench.trace.step("rewind", "agent") as step:
         # A request that has not become a plan is the first thing to take back.
         unfinished = last is not None and (not last.understanding.planned or bool(last.understanding.questions))

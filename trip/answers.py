@@ -169,6 +169,9 @@ class Answers:
         hours = ["–".join(f"{minute // 60:02}:{minute % 60:02}" for minute in span) for span in spans or ()]
         key = "hours_unknown" if spans is None else "answer_open" if spans else "because_closed"
         yield self._line(key, places=[place], date=date, dates=[date], hours=hours)
+        week, city = [date + timedelta(n) for n in range(7)], self.request.city_on(date)
+        if shut := [self.say.table["weekdays"][day.weekday()] for day in week if open_spans(place, day, city) == ()]:
+            yield self._line("answer_closed_days", days=shut)
         yield escape((place.note_zh if self.say.language == "zh" else place.note_en) or "")
 
     def _way(self) -> Iterator[str]:
@@ -182,6 +185,10 @@ class Answers:
                 "cost": self._money(leg.cost),
             }
             yield self._line("answer_way", **facts) + (f" [{self.say('link_way')}](<{leg.link}>)" if leg.link else "")
+        if not ways and (place := self.place):
+            centre = min(km(city, place) for city in self.request.destinations)
+            yield self._line("answer_distance", place=place, km=max(1, round(centre)))
+            yield self._line("answer_left_far", place=place, minutes=place.reach_minutes) if place.reach_minutes else ""
         if not ways:
             yield from (
                 self._hours()

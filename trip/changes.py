@@ -12,7 +12,7 @@ from tripwright.trip.request import Request
 # What a new destination makes meaningless.
 _LOCAL_FIELDS = (
     "must_see", "skip", "pins", "stay_near", "weather", "days_by_city", "ways", "set_out", "arrival", "departure",
-    "light_days",
+    "light_days", "indoor_days",
 )  # fmt: skip
 
 

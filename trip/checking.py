@@ -10,7 +10,7 @@ from tripwright.trip.hours import entry_spans, minute_of, open_spans
 from tripwright.trip.itinerary import Day, Item, Itinerary
 from tripwright.trip.legs import Hop, longest_walk
 from tripwright.trip.names import Frozen
-from tripwright.trip.pace import BOARDING, MEALTIMES, SHORTEST_SHARE, fullness
+from tripwright.trip.pace import BOARDING, MEALTIMES, SHORTEST_SHARE, fullness, pauses
 from tripwright.trip.place import Place
 from tripwright.trip.request import Request
 from tripwright.trip.shortlist import Shortlist
@@ -189,6 +189,9 @@ def _visits(
             yield "closed", item
         if item.kind == "sight" and end - item.start < timedelta(minutes=SHORTEST_SHARE * place.usual_minutes):
             yield "too_short", item
+        start = minute_of(item.start)
+        if item.kind == "sight" and any(a < start + item.minutes and start < b for a, b in pauses(request, number)):
+            yield "pause", item
         if not _costs(item, place.price, request.travellers):
             yield "price", item
         if place.id in skipped or (place.id not in wanted and is_unwanted(place, request)):

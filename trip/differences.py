@@ -31,7 +31,11 @@ def differences(old: Plan, new: Plan, rework: Rework) -> Iterator[Note]:
         if len(order) == len(old.itinerary.days):
             yield advice("changed_days", days=[number for was, number in now.items() if was != number])
         if new.itinerary.settled_until != old.itinerary.settled_until:
-            markers = [item for item in new.itinerary.items if item.purpose == "here"]
+            markers = [
+                item
+                for item in new.itinerary.items
+                if item.purpose == "here" and item.start == new.itinerary.settled_until
+            ]
             yield from (advice("changed_from", time=f"{item.start:%H:%M}", place=item.near) for item in markers[-1:])
         yield from _sights(old, new, now)
         before, after = old.stops("sight"), new.stops("sight")
@@ -69,9 +73,12 @@ def _wishes(old: Request, new: Request) -> Iterator[Note]:
             yield advice(f"changed_{field}", value=getattr(new, field))
     if old.transport != new.transport and new.transport:
         yield advice("changed_transport", modes=new.transport)
-    for field in ("diet", "company", "interests", "avoid", "light_days"):
+    for field in ("diet", "company", "interests", "avoid", "light_days", "indoor_days"):
         if added := [value for value in getattr(new, field) if value not in getattr(old, field)]:
             yield advice(f"changed_{field}", values=added)
+    for pause in (pause for pause in new.pauses if pause not in old.pauses):
+        hours = f"{pause.start:%H:%M}–{pause.end:%H:%M}"
+        yield advice("changed_pause" if pause.day else "changed_pauses", day=pause.day, hours=hours)
     if lifted := [diet for diet in old.diet if diet not in new.diet]:
         yield advice("lifted_diet", values=lifted)
 
@@ -94,6 +101,8 @@ def _sights(old: Plan, new: Plan, now: dict[int, int]) -> Iterator[Note]:
             retimed.add(day)
         elif item.name in pinned:
             yield advice("changed_pin", place=item, day=day)
+        elif id in new.wanted - old.wanted:
+            yield advice("already_in", place=item, day=day)
     for day, items in added.items():
         yield advice("added", places=items, day=day, time=f"{items[0].start:%H:%M}")
     for id, (day, item) in before.items():
@@ -104,6 +113,8 @@ def _sights(old: Plan, new: Plan, now: dict[int, int]) -> Iterator[Note]:
                 dropped.setdefault("dropped_for" if asked and id not in new.skipped else "dropped", []).append(
                     item.place
                 )
+    if new.skipped - old.skipped and (new.skipped - old.skipped).isdisjoint(place.id for place in old.itinerary.places):
+        yield advice("already_out", names=[name for name in new.request.skip if name not in old.request.skip])
     yield from (advice(key, places=places, asked=asked) for key, places in dropped.items())
     if retimed:
         yield advice("retimed", days=sorted(retimed))

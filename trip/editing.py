@@ -16,7 +16,7 @@ from tripwright.trip.itinerary import Itinerary
 from tripwright.trip.notes import Note, warning
 from tripwright.trip.pace import fullness
 from tripwright.trip.place import Place
-from tripwright.trip.request import MOST_DAYS, Allowance, Budget, Pin, Request
+from tripwright.trip.request import MOST_DAYS, Allowance, Budget, Pause, Pin, Request
 from tripwright.trip.tastes import is_unwanted, kinds, topics
 
 _HOTEL_WISHES = ("stay_near", "amenities", "beds", "night_price")
@@ -205,6 +205,13 @@ class Editor:
             raise RefusalError("cannot_lighten", day=number, places=left)
         self.request = light
 
+    def _shelter(self, edit: Edit) -> None:
+        self.change([add("indoor_days", self._day(edit))])
+
+    def _keep_free(self, edit: Edit) -> None:
+        hours = {name: clock for name, clock in (("start", edit.earliest), ("end", edit.latest)) if clock}
+        self.change([add("pauses", Pause(day=edit.day if hours else self._day(edit), **hours))])
+
     def _fill(self, edit: Edit) -> None:
         self.change([remove("light_days", number := self._day(edit))])
         if fullness(self.itinerary.days[number - 1].places, self.request, number) > 0.87:
@@ -231,7 +238,15 @@ class Editor:
         new = {old: number for number, old in enumerate(order, 1)}
         self.order = [self.order[old - 1] for old in order]
         pins = [pin.model_copy(update={"day": new[pin.day]}) for pin in self.request.pins if pin.day in new]
-        self.change([put("pins", pins), put("light_days", [new[n] for n in self.request.light_days if n in new])])
+        pauses = [
+            each.model_copy(update={"day": new.get(each.day or 0)})
+            for each in self.request.pauses
+            if each.day in (None, *new)
+        ]
+        days = {
+            name: [new[n] for n in getattr(self.request, name) if n in new] for name in ("light_days", "indoor_days")
+        }
+        self.change(put(name, value) for name, value in {"pins": pins, "pauses": pauses, **days}.items())
 
     def _shift_dates(self, edit: Edit) -> None:
         if abs(edit.by) > 3660:
@@ -263,7 +278,7 @@ class Editor:
             raise RefusalError("what_time")
         hotel = self.itinerary.days[dates.index(day)].base if edit.part else None
         place = self._place(edit.place) if edit.place else hotel
-        self.now = Whereabouts(at=datetime.combine(day, clock, zone), place=place)
+        self.now = Whereabouts(at=datetime.combine(day, clock, zone), place=place, late=edit.late)
 
     def rework(self, request: Request) -> Rework:
         """`request` is the edited one, with its gaps filled."""

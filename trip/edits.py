@@ -9,7 +9,7 @@ from tripwright.trip.names import Frozen
 from tripwright.trip.place import Place
 
 Action = Literal[
-    "add", "drop", "swap", "move", "lighten", "fill", "swap_days", "drop_day",
+    "add", "drop", "swap", "move", "lighten", "fill", "shelter", "keep_free", "swap_days", "drop_day",
     "shift_dates", "add_days", "add_travellers", "add_budget", "here",
 ]  # fmt: skip
 
@@ -30,12 +30,15 @@ class Edit(Frozen):
     by: float = Field(default=0, ge=-1e12, le=1e12)
     earliest: time | None = None
     latest: time | None = None
+    late: bool = False
+    """With `here`: the day has not begun yet."""
 
 
 class Whereabouts(Frozen):
     at: AwareDatetime
     place: Place | None = None
     """None for where the plan has the party."""
+    late: bool = False
 
 
 class Rework(Frozen):

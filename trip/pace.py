@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tripwright.trip.hours import Span, minute_of
 from tripwright.trip.itinerary import Meal
 from tripwright.trip.place import Place
 from tripwright.trip.request import Request, Vehicle
@@ -39,6 +40,10 @@ def rhythm(request: Request) -> Rhythm:
 
 def most_effort(request: Request, day: int) -> int:
     return round(rhythm(request).effort * (LIGHT_DAY if day in request.light_days else 1))
+
+
+def pauses(request: Request, day: int) -> list[Span]:
+    return [(minute_of(each.start), minute_of(each.end)) for each in request.pauses if each.day in (None, day)]
 
 
 def effort(place: Place, request: Request, day: int) -> int:

@@ -53,6 +53,14 @@ class Pin(Frozen):
     """Bounds on the visit's start."""
 
 
+class Pause(Frozen):
+    """Hours to keep free of sights, on one day or on all."""
+
+    day: int | None = Field(default=None, ge=1)
+    start: time = time.min
+    end: time = time(23, 59)
+
+
 class StatedWeather(Frozen):
     sky: Sky | None = None
     high: float | None = Field(default=None, ge=-60, le=60)
@@ -109,6 +117,8 @@ class Request(Frozen):
     pace: Pace | None = None
     light_days: tuple[int, ...] = ()
     """Days to keep lighter than the pace."""
+    indoor_days: tuple[int, ...] = ()
+    pauses: tuple[Pause, ...] = ()
     transport: tuple[Mode, ...] = ()
     """The only modes to use in town; empty for any."""
     interests: tuple[str, ...] = ()

@@ -239,3 +239,59 @@ def test_a_model_can_route_a_question_or_an_undo_but_not_bend_an_edit(talk, thin
     model.script["route"] = {"route": "trip", "facts": [{"field": "edit", "value": wrong, "quote": "随你折腾"}]}
     result = planner.ask("随你折腾", thread="zh")
     assert (result.status, result.itinerary, len(result.warnings)) == ("answered", talk.first.itinerary, 2)
+
+
+@pytest.mark.parametrize(
+    ("zh", "en", "holds"),
+    [
+        (
+            "前两天对调一下",
+            "Swap the first two days",
+            lambda old, new: stops(new)[2] == stops(old)[2] != stops(new)[0] != stops(old)[0],
+        ),
+        ("别把锦里去掉", "Don't drop Jinli", lambda old, new: stops(new) == stops(old)),
+        (
+            "武侯祠不想去了，换成宽窄巷子",
+            "Replace Wuhou Shrine with Kuanzhai Alley",
+            lambda _, new: {"武侯祠", "宽窄巷子"} & set(visits(new)) == {"宽窄巷子"},
+        ),
+        ("寺庙太多了", "Too many temples", lambda _, new: (new.request.avoid, new.request.pace) == (("temple",), None)),
+        (
+            "每天十点以后再出门",
+            "Nothing before 10",
+            lambda _, new: min(i.start.time() for i in visits(new).values()) > time(10),
+        ),
+        (
+            "第二天下午留空",
+            "Keep the afternoon of day 2 free",
+            lambda _, new: all(i.end.hour <= 13 or i.start.hour >= 18 for i, _ in new.itinerary.days[1].sights),
+        ),
+        (
+            "第一天改成室内的",
+            "Indoors on day 1",
+            lambda _, new: {place.indoor for place in new.itinerary.days[0].places} == {True},
+        ),
+        (
+            "我住文殊院",
+            "We're staying near Wenshu Monastery",
+            lambda _, new: "文殊院" in new.itinerary.days[0].base.label("zh"),
+        ),
+    ],
+)
+def test_other_wordings(talk, zh, en, holds):
+    new = talk(zh, en)
+    assert (new.status, new.request.dates) == ("planned", talk.first.request.dates)
+    assert holds(talk.first, new)
+
+
+def test_a_day_named_in_passing_moves_no_dates(talk):
+    for words in (("这两天肠胃不好", "My knee hurt these two days"), ("明天不想早起", "No early start tomorrow")):
+        assert talk(*words, date(2026, 7, 6)).request.dates == talk.first.request.dates
+
+
+def test_what_was_slept_through_is_not_past(talk):
+    new = talk(
+        "起晚了，现在11点半，还在酒店", "We overslept, it's 11:30 and we're still at the hotel", date(2026, 7, 7)
+    )
+    assert min(item.start.time() for item, _ in new.itinerary.days[1].sights) > time(11, 30)
+    assert new.itinerary.days[0].sights == talk.first.itinerary.days[0].sights

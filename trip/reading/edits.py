@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from tripwright.trip.editing import Standing
 from tripwright.trip.edits import Action, Edit
+from tripwright.trip.names import name_key
 from tripwright.trip.reading.journeys import clock_times, read_clocks
 from tripwright.trip.reading.numbers import whole
 from tripwright.trip.reading.party import People
@@ -30,6 +31,9 @@ def read_days(text: Text, claims: list[Claim], plan: Standing) -> list[Claim]:
         parts = match.groupdict()
         number = len(dates) if parts.get("last") else whole(parts.get("day"), text.lexicon) if parts.get("day") else 1
         found.append(Claim("day", number, *match.span()))
+    for match in text.find("edits.two_days"):  # one claim for each
+        first, middle = len(dates) - 1 if match.groupdict().get("last") else 1, match.end() - 1
+        found += [Claim("day", first, match.start(), middle), Claim("day", first + 1, middle, match.end())]
     for claim in (claim for claim in claims if claim.kind == "date" and not claim.value.is_rough):
         if days := [day for day in claim.value.readings(plan.today, dates[0]) if day in dates]:
             found.append(Claim("day", dates.index(days[0]) + 1, claim.start, claim.end))
@@ -46,10 +50,20 @@ class EditReader:
         self._party_and_money()
         self._whereabouts()
         self._tickets()
-        for clause in text.clauses:
-            self._stops(clause)
-        for clause in text.clauses:
-            self._whole_days(clause)
+        for step in (self._free_time, self._stops, self._whole_days):
+            for clause in text.clauses:
+                step(clause)
+        self.claims = [claim for claim in self.claims if not self._is_in_passing(claim)]
+
+    def _is_in_passing(self, claim: Claim) -> bool:
+        """明天不想早起 and 这两天肠胃不好 give the trip no new start and no new length."""
+        text, clause = self.text, self.text.clause_at(claim.start)
+        if claim.kind == "length":
+            return bool(text.before("edits.some_days", claim.start))
+        rest = text.folded[clause[0] : claim.start] + text.folded[claim.end : clause[1]]
+        is_alone = not name_key(text.lexicon.without("text.filler", rest))
+        is_ours = any(day.start == claim.start for day in self.days) or self._is_under_way
+        return claim.kind == "date" and is_ours and not is_alone and not text.lexicon.occurs("edits.new_dates", rest)
 
     # What is taken becomes a claim of its own, so that it is neither used again nor reported as unread.
     def _take(self, *things: Claim | re.Match[str] | None) -> None:
@@ -137,10 +151,13 @@ class EditReader:
                 part="stay" if hotel else None,
                 day=day.value if day else None,
                 earliest=(times[0] or times[1]) if times else None,
+                late=bool(hotel) and text.lexicon.occurs("edits.late", text.folded),
             )
         )
         today = [claim for claim in self.claims if claim.kind == "date"]
         self._take(now, at, place, hotel or None, unknown or None, clock, day, *today)
+        if place and text.lexicon.occurs("edits.done_there", text.folded):
+            self.claims.append(replace(place, negated=True))
 
     @property
     def _is_under_way(self) -> bool:
@@ -160,6 +177,22 @@ class EditReader:
         times = clock_times(clock, self.text) if clock else None
         self._take(clock)
         return {"earliest": times[0], "latest": times[1]} if times else {}
+
+    def _free_time(self, span: Span) -> None:
+        days = self._within(self.days, span)
+        today = [self.plan.request.dates.index(self.plan.today) + 1] if self._is_under_way else []
+        day = next(iter([*(claim.value for claim in days), *today]), None)
+        if self._within(self.claims, span, "place"):
+            return
+        if cue := self._cue("indoors", span):
+            self.edits.append(Edit(action="shelter", day=day))
+            self._take(cue, *days, *(claim for claim in self.claims if claim.kind == "weather"))
+        elif day and (cue := self._cue("rest_of_day", span) or self._cue("free", span)):
+            hours, now = self._times(span), self.plan.now
+            since = {"earliest": now.time().replace(second=0, microsecond=0)} if now and [day] == today else {}
+            self.edits.append(Edit(action="keep_free", day=day, **hours or since))
+            self._take(cue, *days)
+            self._taken.append(span)
 
     def _stops(self, span: Span) -> None:
         places, days = self._within(self.claims, span, "place", "hotel"), self._within(self.days, span)
@@ -208,8 +241,19 @@ class EditReader:
             self.claims.append(replace(places[0], kind="hotel", negated=False))
             return
         old, new = [c for c in places if is_planned(c)], [c for c in places if not is_planned(c) and not c.negated]
-        instead = self._cue("instead", span)
-        if old and (swap or instead) and (new or len(old) == 1) and not (days and not new and self._cue("move", span)):
+        if keep := self._cue("spare", span):  # 别把它删了
+            self.edits += [Edit(action="move" if claim in old else "add", place=claim.value) for claim in places]
+            self._take(*places, keep)
+            return
+        # What follows 换成 is wanted, even if the plan has it already.
+        old = [claim for claim in old if not self.text.before("edits.swap_for", claim.start)]
+        swap, instead = swap or self._cue("closed", span), self._cue("instead", span)
+        if (
+            old
+            and (swap or instead)
+            and len(old) in (1, len(places) - len(new) if new else 1)
+            and not (days and not new and self._cue("move", span))
+        ):
             new = [claim for claim in places if claim not in old]
             for claim in old:
                 self.edits.append(Edit(action="swap", place=claim.value))

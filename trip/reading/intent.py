@@ -47,11 +47,13 @@ def intent(message: str, today: date, atlas: Atlas, known: Request | None, plan:
         return len(name_key(rest))
 
     is_new_trip = "destinations" in reading.fields and not reading.fields.isdisjoint({"days", "allowance"})
-    if says("undo") and not is_new_trip:
+    if (says("undo") or says("redo")) and not is_new_trip:
         return Intent("undo", True)
     about = next((each for each in get_args(About) if text.lexicon.occurs(f"questions.{each}", text.folded)), None)
     if about in _ALWAYS and not is_new_trip:
         return Intent("question", True, about)
+    if about == "cost" and text.lexicon.occurs("questions.stay", text.folded):
+        about = "stay"
     asks = says("question") and not says("firm")
     one_clause = sum(start < end for start, end in text.clauses) == 1
     if says("time") and not says("planning") and not says("weather") and _asks_only_the_time(text, atlas):
@@ -99,7 +101,7 @@ def _also_edits(text: Text, reading: Reading, atlas: Atlas, plan: Standing) -> b
     if not name_key(stated):
         return False
     rest = read(stated, plan.today, atlas, plan.request, None, plan)
-    return bool(rest.edits or rest.fields - {"must_see", "weather", "start_date"})
+    return bool(rest.edits or rest.fields - {"must_see", "skip", "weather", "start_date"})
 
 
 def _is_trip(reading: Reading, known: Request | None, asks: bool, planning: bool, bare: bool) -> bool:
@@ -112,8 +114,10 @@ def _is_trip(reading: Reading, known: Request | None, asks: bool, planning: bool
     return (planning and sized) or (known is not None and bool(fields) and (bare or reading.revises))
 
 
-def version_named(message: str) -> int | None:
+def version_named(message: str, latest: int) -> int | None:
     text = Text(message)
+    if text.lexicon.occurs("intent.redo", text.folded):
+        return latest
     return next((whole(match["count"], text.lexicon) or 1 for match in text.find("intent.version")), None)
 
 

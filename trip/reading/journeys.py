@@ -8,12 +8,14 @@ from typing import NamedTuple, get_args
 
 from tripwright.trip.changes import Change, add, put
 from tripwright.trip.directory import Directory
+from tripwright.trip.hours import minute_of
 from tripwright.trip.notes import Note, warning
+from tripwright.trip.pace import BOARDING
 from tripwright.trip.reading.numbers import whole
 from tripwright.trip.reading.resolver import resolve
 from tripwright.trip.reading.route import Route, city_of
 from tripwright.trip.reading.text import Claim, Text
-from tripwright.trip.request import JourneyMode, Timing, Vehicle, Way
+from tripwright.trip.request import JourneyMode, Pause, Timing, Vehicle, Way
 
 _EVENTS = ("home_by", "departure", "set_out", "arrival", "boarding")  # the most telling first
 
@@ -58,6 +60,9 @@ def read_timings(text: Text, directories: list[Directory], *, has_origin: bool) 
         if field in fields and not clock.value.groupdict().get("hour"):  # "at 9 in the morning"
             continue
         fields.append(field)
+        if field == "departure" and text.lexicon.occurs("timing.due", words) and (due := times[1]):
+            leaves_at = time(*divmod(min(minute_of(due) + BOARDING[vehicle or "train"], 1439), 60))
+            times = leaves_at, leaves_at
         station = text.shown[slice(*span)] if span else None
         timing = Timing(earliest=times[0], latest=times[1], station=station, vehicle=vehicle)
         if text.before("timing.not_before", clock.start):
@@ -168,3 +173,16 @@ def journey_notes(claims: list[Claim], route: Route, text: Text) -> Iterator[Not
         is_name = text.language == "zh" or text.is_capitalised(start)
         if is_name and not any(claim.start < end and start < claim.end for claim in claims):
             yield warning("origin_unknown", name=text.shown[start:end])
+
+
+def read_daily_hours(text: Text) -> Iterator[Claim]:
+    """ "Nothing before ten" and 每天七点前回酒店."""
+    for clock in (clock for clock in read_clocks(text) if clock.value.groupdict().get("hour")):
+        words, times = text.folded[slice(*text.clause_at(clock.start))], clock_times(clock, text)
+        if not times or not (at := times[0] or times[1]):
+            continue
+        if text.lexicon.occurs("timing.late_start", words):
+            yield Claim("pause", Pause(end=at), clock.start, clock.end)
+        elif text.lexicon.occurs("timing.early_end", words):
+            evening = at.hour % 12 + 12
+            yield Claim("pause", Pause(start=time(evening - 1, at.minute)), clock.start, clock.end)  # with time to dine

@@ -20,7 +20,13 @@ from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.cities import read_cities
 from tripwright.trip.reading.dates import read_dates, settle_dates
 from tripwright.trip.reading.edits import EditReader
-from tripwright.trip.reading.journeys import journey_notes, read_journeys, read_timings, settle_journeys
+from tripwright.trip.reading.journeys import (
+    journey_notes,
+    read_daily_hours,
+    read_journeys,
+    read_timings,
+    settle_journeys,
+)
 from tripwright.trip.reading.lasting import lasting
 from tripwright.trip.reading.length import read_lengths, settle_length
 from tripwright.trip.reading.party import read_party, settle_party
@@ -73,107 +79,142 @@ def read(
     plan: Standing | None = None,
 ) -> Reading:
     """`known` is the thread's request so far, and `asked` the question that this message may answer."""
-    text, reading = Text(message), Reading()
-    facts = [*read_dates(text), *read_lengths(text), *read_party(text), *read_amounts(text), *read_wishes(text)]
-    if asked and (bare := _bare_answer(text, asked)):
+    if asked and (bare := _bare_answer(Text(message), asked)):
         return Reading([bare])
-    # "Paris in 3 days" is a length, unless another one is given.
-    if sum(claim.kind == "length" for claim in facts) < 2:
-        facts = [claim for claim in facts if not (claim.kind == "date" and claim.value.is_loose)]
+    return Reader(Text(message), today, atlas, known, asked, plan).reading
 
-    located = resolve([*facts, *read_cities(text, atlas)], text)
-    current = known.destinations[0] if known and known.destinations else None
-    route = settle_route(located, text, atlas, current)
-    chosen = pick(asked.options, located, text, atlas) if asked and asked.options else None
-    cities = [chosen] if chosen else _destinations(route, located, text, atlas, current, reading)
-    reading.revises = text.lexicon.occurs("edits.revises", text.folded)
-    shares: tuple[int, ...] = ()
-    if known and (onward := revised_route(known, route, located, text)):
-        cities, shares, reading.revises = *onward, True
-    if cities:
-        reading.changes.append(put("destinations", cities))
 
-    # Only now is it known whose places to look for.
-    city = cities[0] if cities else current
-    guides = filter(None, map(atlas.guide, cities or (known.destinations if known else ())))
-    directories = [guide.directory for guide in guides]
-    plan = plan if plan and (not cities or set(cities) & set(plan.request.destinations)) else None
-    directories += plan.directories[:1] if plan else []
-    towns = [*route.used, *(claim for claim in located if claim.kind == "region")]
-    labels = [claim for directory in directories for claim in read_labels(text, directory)]
-    facts = [*(claim for claim in labels if claim.kind == "amenity"), *facts, *labels]
-    facts += [*read_journeys(text, route.used), *(_read_revisions(text) if known else ())]
-    timings = [*read_timings(text, directories, has_origin=bool(route.origin or (known and known.origin)))]
-    named = [*timings, *(claim for directory in directories for claim in read_places(text, directory))]
-    wanted = read_asked(text, directories, resolve([*towns, *named, *facts], text)) if city else ()
-    claims = resolve([*route.used, *named, *wanted, *facts, *towns], text)
-    if plan:
-        reader = EditReader(text, claims, plan)
-        claims, reading.edits = sorted(reader.claims, key=lambda claim: claim.start), reader.edits
+class Reader:
+    """Cities are settled first, because they decide whose places to look for."""
 
-    def standing(kind: str) -> list[Claim]:
-        return [claim for claim in claims if claim.kind == kind and not claim.superseded]
+    def __init__(
+        self,
+        text: Text,
+        today: date,
+        atlas: Atlas,
+        known: Request | None,
+        asked: Question | None,
+        plan: Standing | None,
+    ) -> None:
+        self.text, self.today, self.atlas, self.known, self.asked, self.plan = text, today, atlas, known, asked, plan
+        self.reading = Reading(revises=text.lexicon.occurs("edits.revises", text.folded))
+        facts = [*read_dates(text), *read_lengths(text), *read_party(text), *read_amounts(text), *read_wishes(text)]
+        # "Paris in 3 days" is a length, unless another one is given.
+        if sum(claim.kind == "length" for claim in facts) < 2:
+            facts = [claim for claim in facts if not (claim.kind == "date" and claim.value.is_loose)]
+        self._settle_cities(facts)
+        self._settle_claims(facts)
+        self._settle_dates()
+        unused = self._settle_party_and_money()
+        self._settle_wishes()
+        self._settle_journeys()
+        self._settle_language()
+        self.reading.untaken = untaken([claim for claim in self.claims if claim not in unused], text)
+        if not self.chosen and (missed := unread(self.reading.untaken, text)):
+            self.reading.notes.append(warning("unread", clauses=[clause[:80] for clause in missed[:_MOST_UNREAD]]))
 
-    def of(kind: str) -> list[Claim]:
-        return [claim for claim in standing(kind) if claim.labelled] or standing(kind)
+    def _standing(self, kind: str) -> list[Claim]:
+        return [claim for claim in self.claims if claim.kind == kind and not claim.superseded]
 
-    _when(
-        reading,
-        standing("date"),
-        of("length"),
-        route,
-        text,
-        today,
-        known.start_date if known else None,
-    )
-    if shares:
-        reading.edits = [edit for edit in reading.edits if edit.action != "add_days"]
-        reading.changes += [put("days", sum(shares)), put("days_by_city", shares)]
-    travellers, company = settle_party(of("party"), text)
-    money, unused = settle_amounts(standing("money"), text, city.currency if city else None)
-    if isinstance(allowance := money.get("allowance"), Allowance) and not allowance.currency and known and known.budget:
-        money["allowance"] = allowance.model_copy(update={"currency": known.budget.currency})
-    reading.changes += [
-        put(name, value) for name, value in {"travellers": travellers, **money}.items() if value is not None
-    ]
-    reading.changes += [add("company", need) for need in sorted(company)]
-    if known and (modes := [c.value for c in standing("transport") if not c.negated]) and known.transport:
-        reading.changes.append(put("transport", list(dict.fromkeys(modes))))  # "by taxi instead"
-    if any(
-        text.lexicon.occurs("flags.company.limited_mobility", text.folded[c.start : c.end])
-        for c in claims
-        if c.kind != "company"
-    ):
-        reading.changes.append(add("company", "limited_mobility"))  # 坐轮椅的老人 is one claim
-    wishes = [(claim, [*_wish(claim, text)]) for claim in claims]
-    reading.changes += [change for _, changes in wishes for change in changes]
-    homes = [(claim, list[Change]()) for claim in located if claim.kind == "city"]
-    reading.learned += lasting(
-        [*homes, *wishes], text, partial(_locate, cities or list(known.destinations if known else ()), atlas, plan)
-    )
-    reading.changes += settle_journeys(claims, route, text)
-    reading.notes += journey_notes(claims, route, text)
-    ends = {"origin": route.origin, "return_to": route.home}
-    reading.changes += [put(name, city_of(claim)) for name, claim in ends.items() if claim]
-    for claim in standing("people_a_room"):
-        party = travellers or (known.travellers if known else 1)
-        reading.changes.append(put("rooms", min(-(-party // claim.value), MOST_TRAVELLERS) or 1))
-    if weather := {
-        name: value for claim in standing("weather") if not claim.negated for name, value in claim.value.items()
-    }:
-        reading.changes.append(put("weather", weather))
-    reading.untaken = untaken([claim for claim in claims if claim not in unused], text)
-    # A bare answer, such as "Chengdu", does not change the language of the conversation.
-    if asked_for := standing("language"):
-        reading.changes.append(put("language", asked_for[-1].value))
-        reading.language_asked = True
-    elif text.language and not (
-        known and len(text.folded.split()) < 3 and len(claims) < 2 and (asked or text.language == "en")
-    ):
-        reading.changes.append(put("language", text.language))
-    if not chosen and (missed := unread(reading.untaken, text)):
-        reading.notes.append(warning("unread", clauses=[clause[:80] for clause in missed[:_MOST_UNREAD]]))
-    return reading
+    def _best(self, kind: str) -> list[Claim]:
+        return [claim for claim in self._standing(kind) if claim.labelled] or self._standing(kind)
+
+    def _settle_cities(self, facts: list[Claim]) -> None:
+        text, atlas, known, asked = self.text, self.atlas, self.known, self.asked
+        # On a trip to Nanjing, 中山陵 does not name the city of 中山.
+        ours = [claim for each in (self.plan.directories if self.plan else ()) for claim in read_places(text, each)]
+        self.located = located = resolve([*facts, *read_cities(text, atlas), *ours], text)
+        current = known.destinations[0] if known and known.destinations else None
+        self.route = settle_route(located, text, atlas, current)
+        self.chosen = pick(asked.options, located, text, atlas) if asked and asked.options else None
+        cities = (
+            [self.chosen] if self.chosen else _destinations(self.route, located, text, atlas, current, self.reading)
+        )
+        self.shares: tuple[int, ...] = ()
+        if known and (revised := revised_route(known, self.route, located, text)):
+            cities, self.shares, self.reading.revises = *revised, True
+        if cities:
+            self.reading.changes.append(put("destinations", cities))
+        self.cities = cities or list(known.destinations if known else ())
+        if self.plan and set(self.cities).isdisjoint(self.plan.request.destinations):
+            self.plan = None
+
+    def _settle_claims(self, facts: list[Claim]) -> None:
+        text, route, known, plan = self.text, self.route, self.known, self.plan
+        directories = [guide.directory for guide in filter(None, map(self.atlas.guide, self.cities))]
+        directories += plan.directories[:1] if plan else []
+        towns = [*route.used, *(claim for claim in self.located if claim.kind == "region")]
+        labels = [claim for directory in directories for claim in read_labels(text, directory)]
+        facts = [*(claim for claim in labels if claim.kind == "amenity"), *facts, *labels]
+        facts += [*read_journeys(text, route.used), *(_read_revisions(text) if known else ())]
+        named = [
+            *read_daily_hours(text),
+            *read_timings(text, directories, has_origin=bool(route.origin or (known and known.origin))),
+            *(claim for directory in directories for claim in read_places(text, directory)),
+        ]
+        wanted = read_asked(text, directories, resolve([*towns, *named, *facts], text)) if self.cities else ()
+        self.claims = resolve([*route.used, *named, *wanted, *facts, *towns], text)
+        if plan:
+            reader = EditReader(text, self.claims, plan)
+            self.claims, self.reading.edits = sorted(reader.claims, key=lambda claim: claim.start), reader.edits
+
+    def _settle_dates(self) -> None:
+        reading, start = self.reading, self.known.start_date if self.known else None
+        _when(reading, self._standing("date"), self._best("length"), self.route, self.text, self.today, start)
+        if self.shares:
+            reading.edits = [edit for edit in reading.edits if edit.action != "add_days"]
+            reading.changes += [put("days", sum(self.shares)), put("days_by_city", self.shares)]
+
+    def _settle_party_and_money(self) -> list[Claim]:
+        """Gives the sums that are for something else."""
+        text, known, changes = self.text, self.known, self.reading.changes
+        travellers, company = settle_party(self._best("party"), text)
+        money, unused = settle_amounts(self._standing("money"), text, self.cities[0].currency if self.cities else None)
+        allowance = money.get("allowance")
+        if isinstance(allowance, Allowance) and not allowance.currency and known and known.budget:
+            money["allowance"] = allowance.model_copy(update={"currency": known.budget.currency})
+        changes += [
+            put(name, value) for name, value in {"travellers": travellers, **money}.items() if value is not None
+        ]
+        people = (text.folded[claim.start : claim.end] for claim in self.claims if claim.kind in ("party", "edit"))
+        if any(text.lexicon.occurs("flags.company.limited_mobility", words) for words in people):
+            company.add("limited_mobility")  # 坐轮椅的老人 is one claim
+        changes += [add("company", need) for need in sorted(company)]
+        for claim in self._standing("people_a_room"):
+            party = travellers or (known.travellers if known else 1)
+            changes.append(put("rooms", min(-(-party // claim.value), MOST_TRAVELLERS) or 1))
+        return unused
+
+    def _settle_wishes(self) -> None:
+        reading = self.reading
+        modes = [claim.value for claim in self._standing("transport") if not claim.negated]
+        if modes and self.known and self.known.transport:
+            reading.changes.append(put("transport", list(dict.fromkeys(modes))))  # "by taxi instead"
+        wishes = [(claim, [*_wish(claim, self.text)]) for claim in self.claims]
+        reading.changes += [change for _, changes in wishes for change in changes]
+        homes = [(claim, list[Change]()) for claim in self.located if claim.kind == "city"]
+        reading.learned += lasting([*homes, *wishes], self.text, partial(_locate, self.cities, self.atlas, self.plan))
+        stated = (claim.value for claim in self._standing("weather") if not claim.negated)
+        if weather := {name: value for said in stated for name, value in said.items()}:
+            reading.changes.append(put("weather", weather))
+
+    def _settle_journeys(self) -> None:
+        reading, route = self.reading, self.route
+        reading.changes += settle_journeys(self.claims, route, self.text)
+        reading.notes += journey_notes(self.claims, route, self.text)
+        if not any(edit.action == "here" for edit in reading.edits):  # 我在西湖 is then no origin
+            ends = {"origin": route.origin, "return_to": route.home}
+            reading.changes += [put(name, city_of(claim)) for name, claim in ends.items() if claim]
+
+    def _settle_language(self) -> None:
+        text = self.text
+        # A bare answer, such as "Chengdu", does not change the language of the conversation.
+        is_bare = len(text.folded.split()) < 3 and len(self.claims) < 2 and (self.asked or text.language == "en")
+        if asked_for := self._standing("language"):
+            self.reading.changes.append(put("language", asked_for[-1].value))
+            self.reading.language_asked = True
+        elif text.language and not (self.known and is_bare):
+            self.reading.changes.append(put("language", text.language))
 
 
 def _read_revisions(text: Text) -> Iterator[Claim]:
@@ -257,6 +298,8 @@ def _wish(claim: Claim, text: Text) -> Iterator[Change]:
             yield add("skip", value) if no else put("stay_near", value)
         case "amenity":
             yield (remove if no else add)("amenities", value)
+        case "pause":
+            yield add("pauses", value)
         case "beds":
             yield put("beds", 3 - value if no else value)
         case "place":

@@ -74,13 +74,22 @@ def revised_route(
     for mention in (claim for claim in claims if claim.kind == "city"):
         city = city_of(mention)
         own = [length.value.days for length in lengths if text.clause_at(length.start) == text.clause_at(mention.start)]
-        if city in days and len(days) > 1 and (_refused(mention, text) or mention.negated):
+        clause = text.clause_at(mention.start)
+        shifts = [
+            sign * (whole(match.groupdict().get("count"), text.lexicon) or 1)
+            for sign, key in ((1, "edits.longer"), (-1, "edits.shorter"))
+            for match in text.lexicon.find(key, text.folded, *clause)
+        ]
+        if city in days and shifts:
+            days[city] += shifts[0]
+        elif city in days and len(days) > 1 and (_refused(mention, text) or mention.negated):
             del days[city]
         elif mention in route.destinations and len(route.destinations) == 1:
             if city not in days and text.before("edits.add_city", mention.start):
                 days[city] = own[0] if own else 2
             elif city in days and len(days) > 1 and own:
                 days[city] = own[0]
+    days = {city: count for city, count in days.items() if count > 0} or before
     return (list(days), tuple(days.values())) if days != before else None
 
 

@@ -10,7 +10,7 @@ from tripwright.trip.hours import minute_of, open_spans
 from tripwright.trip.itinerary import Day, Item, ItemKind, Itinerary, Leg, Meal
 from tripwright.trip.links import hotel_search, journey_search, map_links
 from tripwright.trip.names import Language
-from tripwright.trip.pace import LUNCH, QUICK_MEAL, SLOTS
+from tripwright.trip.pace import LUNCH, QUICK_MEAL, SLOTS, pauses
 from tripwright.trip.place import Place
 from tripwright.trip.scheduling.compile import Compiler
 from tripwright.trip.scheduling.crossings import Crossing
@@ -192,6 +192,8 @@ class DayBuilder:
             return end
         spans = open_spans(place, self.frame.date, self.guide.city) or ()
         closes = max((closes for opens, closes in spans if opens <= start < closes), default=end)
+        breaks = pauses(self.request, self.compiler.brief.day_number(self.frame.date))
+        closes = min([closes, *(since for since, _ in breaks if since > start)])
         return max(end, min(closes, start + int(1.34 * place.usual_minutes)))
 
     def _travel(self, site: int) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import log
 from typing import NamedTuple
 
+from tripwright.trip.geo import km
 from tripwright.trip.legs import Transport
 from tripwright.trip.place import Place
 from tripwright.trip.scheduling.brief import Brief
@@ -88,7 +89,12 @@ def choose_base(brief: Brief, level: Comfort, nights: int) -> Place:
     def drawback(stay: Place) -> tuple[bool, float]:
         return stay.id not in kept, remoteness[stay.id] + 6 * abs(log((price(stay) + 1) / (target + 1)))
 
-    return min(stays, key=drawback)
+    stay, near = min(stays, key=drawback), brief.guide.by_id.get(brief.shortlist.stay_near or "")
+    if near and stay.area and km(stay, near) > 0.8:  # an area that the guide has no rooms in, at its neighbour's price
+        names = named("hotel_near", brief.request.language, area=near)
+        moved = {"id": f"{stay.id}@{near.id}", "lat": near.lat, "lon": near.lon, "area": near.area, "aliases": ()}
+        return stay.model_copy(update=moved | names)
+    return stay
 
 
 def _spot(brief: Brief, near: Place | None) -> Place:

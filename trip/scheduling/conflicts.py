@@ -51,7 +51,7 @@ def shortcomings(attempt: Attempt, itinerary: Itinerary) -> Iterator[Note]:
     thin = [number for number, day in days if day.date in whole and fullness(day.places, request, number) < 0.45]
     # An edited day is as empty as the traveller made it.
     thin = [n for n in thin if not first.precedent or first.precedent.is_open(n) or not first.precedent.edited]
-    if thin:
+    if thin and not request.pauses:
         meal = first.guide.meals.typical * request.travellers
         tight = itinerary.limit is not None and itinerary.limit - itinerary.total < meal
         yield warning("ran_out_of_money" if tight else "ran_short", days=thin)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, time, timedelta
+from itertools import pairwise
 
-from tripwright.trip.edits import Whereabouts
+from tripwright.trip.edits import Rework, Whereabouts
 from tripwright.trip.geo import km
 from tripwright.trip.hours import minute_of
 from tripwright.trip.itinerary import Day, Item, Itinerary
@@ -25,8 +26,15 @@ class Progress:
 
     def __init__(self, itinerary: Itinerary, request: Request, now: Whereabouts) -> None:
         self.old, self.at, self.told = itinerary, now.at, now.place
+        self.is_news = now.place is not None
         items = list(itinerary.items)
+        for marker, following in pairwise(items):  # what the traveller last said still holds
+            if not self.told and marker.purpose == "here" and marker.start == self.at:
+                self.told = (None if following.leg else following.place) or marker.near
         self.done = [item for item in items if item.start < self.at]
+        today = next((day for day in itinerary.days if day.date == self.at.date() and day.base), None)
+        if now.late and today:  # what the plan has done by now was missed, and can still be seen
+            self.done = [item for item in self.done if item not in today.items or item.kind == "breakfast"]
         while len(self.done) < len(items) and self._is_in_transit(request, items[len(self.done)]):
             self.done.append(items[len(self.done)])
             self.at, self.told = max(self.at, self.done[-1].start + timedelta(minutes=1)), None
@@ -83,10 +91,18 @@ class Progress:
         return self.done[sum(len(day.items) for day in self.past_days) :]
 
 
-def plan_rest(briefs: Sequence[Brief], old: Itinerary, now: Whereabouts, level: str | None) -> Outcome:
+def plan_rest(briefs: Sequence[Brief], old: Itinerary, rework: Rework, level: str | None) -> Outcome:
     request = briefs[0].request
-    progress = Progress(old, request, now)
+    assert rework.now, "the trip is under way"
+    if _rewrites_the_past(old, request, rework, rework.now.at):
+        return Outcome(None, [warning("is_past")])
+    progress = Progress(old, request, rework.now)
+    spent, limit = _spent(progress, request), briefs[0].limit
+    if limit is not None and spent > limit:
+        return Outcome(None, [warning("already_spent", spent=(round(spent, 2), old.currency))])
     if progress.is_over or progress.at.date() > request.dates[-1]:
+        if request.dates != [day.date for day in old.days]:
+            return Outcome(None, [warning("trip_over")])
         settled = old.model_copy(update={"settled_until": max(item.end for item in old.items) + timedelta(minutes=1)})
         return Outcome(settled, [warning("trip_over")], tuple(id for b in briefs for id in b.shortlist.wanted), level)
     rest = _remaining(briefs, progress)
@@ -100,8 +116,18 @@ def plan_rest(briefs: Sequence[Brief], old: Itinerary, now: Whereabouts, level: 
         }
         outcome = plan(replace(first, shortlist=first.shortlist.model_copy(update=pinned)), *rest[1:])
         if outcome.itinerary and here.id not in outcome.left_out:
-            return _joined(outcome, progress, briefs[0], first)
-    return _joined(plan(*rest), progress, briefs[0], first)
+            return _joined(outcome, progress, briefs, first)
+    return _joined(plan(*rest), progress, briefs, first)
+
+
+def _rewrites_the_past(old: Itinerary, request: Request, rework: Rework, at: datetime) -> bool:
+    begun = [day for day in old.days if any(item.start < at for item in day.items)]
+    same_days = all(day.date in request.dates and request.city_on(day.date).name == day.city for day in begun)
+    in_order = rework.order[: len(begun)] in ((), tuple(range(1, len(begun) + 1)))
+    came_by = next(old.items).service is not None
+    return not (
+        same_days and in_order and came_by == bool(request.home and not request.home.is_same(request.destinations[0]))
+    )
 
 
 def _spent(progress: Progress, request: Request) -> float:
@@ -124,7 +150,10 @@ def _remaining(briefs: Sequence[Brief], progress: Progress) -> list[Brief]:
             "start_date": today,
             "days": sum(shares),
             "days_by_city": tuple(shares),
-            "light_days": tuple(day - gone for day in request.light_days),
+            **{name: tuple(day - gone for day in getattr(request, name)) for name in ("light_days", "indoor_days")},
+            "pauses": tuple(
+                each.model_copy(update={"day": each.day and (each.day - gone or -1)}) for each in request.pauses
+            ),
             "budget": budget,
             "return_to": request.way_home,
             **dict.fromkeys(("origin", "set_out", "arrival")),
@@ -137,10 +166,11 @@ def _remaining(briefs: Sequence[Brief], progress: Progress) -> list[Brief]:
             for n, stops in first.precedent.stops.items()
             if n > gone
         },
-        open_days=frozenset(day - gone for day in first.precedent.open_days) | ({1} if progress.told else frozenset()),
+        open_days=frozenset(day - gone for day in first.precedent.open_days)
+        | ({1} if progress.is_news else frozenset()),
         swapped_days=frozenset(day - gone for day in first.precedent.swapped_days),
         loose_days=frozenset(day - gone for day in first.precedent.loose_days)
-        | ({1} if progress.told else frozenset()),
+        | ({1} if progress.is_news else frozenset()),
     )
     remaining = []
     for number, brief in enumerate(briefs[progress.city :]):
@@ -171,18 +201,19 @@ def _under_way(progress: Progress, request: Request) -> UnderWay:
     )
     place, number = progress.told or progress.where, len(progress.past_days) + 1
     if place.kind != "stay":  # a spot to start from, and not a sight to see again
-        place = place.model_copy(update={"id": "here", "kind": "stay", "follows": None})
+        place = place.model_copy(update={"id": f"here/{place.id}", "kind": "stay", "follows": None})
     tired = sum(effort(item.place, request, number) for item in progress.today if item.kind == "sight" and item.place)
     return UnderWay(place, next(filter(None, beds), None), {item.kind for item in progress.today}, tired)
 
 
-def _joined(outcome: Outcome, progress: Progress, whole: Brief, rest: Brief) -> Outcome:
+def _joined(outcome: Outcome, progress: Progress, briefs: Sequence[Brief], rest: Brief) -> Outcome:
+    whole = briefs[0]
     if not (new := outcome.itinerary):
         return outcome
     assert rest.under_way, "the rest starts where the party is"
     past, done, at, place = progress.past_days, progress.today, progress.at, rest.under_way.place
     items = [*done, *new.days[0].items]
-    if done or progress.told:
+    if progress.told:
         names = named("here", whole.request.language, place=place)
         marker = Item(kind="free", purpose="here", start=at, end=at, near=place, lat=place.lat, lon=place.lon, **names)
         items.insert(len(done), marker)
@@ -200,6 +231,10 @@ def _joined(outcome: Outcome, progress: Progress, whole: Brief, rest: Brief) -> 
         "limit": None if whole.limit is None else round(whole.limit + extra, 2),
         "settled_until": at,
     }
+    visited = {item.place.id for day in days for item in day.items if item.place}
+    behind = [place for brief in briefs[: progress.city] for place in brief.wanted if place.id not in visited]
     # These speak of days by their numbers in the rest.
     notes = [note for note in outcome.notes if "days" not in note.facts]
-    return outcome._replace(itinerary=new.model_copy(update=facts), notes=notes)
+    notes += [warning("left_behind", places=behind)] if behind else []
+    left_out = (*outcome.left_out, *(place.id for place in behind))
+    return outcome._replace(itinerary=new.model_copy(update=facts), notes=notes, left_out=left_out)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import ceil
 
 from tripwright.trip.hours import Span, daylight, entry_spans, open_spans
-from tripwright.trip.pace import QUICK_MEAL, rhythm
+from tripwright.trip.pace import QUICK_MEAL, pauses, rhythm
 from tripwright.trip.place import Place
 from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.tastes import topics
@@ -42,6 +42,8 @@ def sight_windows(
     # A visit that leaves no room for a meal, before it or after it, can be in no plan.
     starving = [(until - minutes + GRID, since + QUICK_MEAL, 0.0) for since, until in mealtimes]
     rules = [(since, until, max(factor, least)) for since, until, factor in rules] + starving
+    for since, until in pauses(brief.request, brief.day_number(day)):  # which end at the hotel's door
+        rules.append((since - minutes + 1, until + travel, 0))
     if span := brief.shortlist.times.get(place.id):
         rules += [(0, span[0], 0), (span[1] + 1, 1440, 0)]
     for first, last in entries:
@@ -82,6 +84,8 @@ def _time_rules(
 def _weather_rules(place: Place, day: date, minutes: int, brief: Brief) -> Iterator[Rule]:
     if place.indoor:
         return
+    if brief.day_number(day) in brief.request.indoor_days:
+        yield 0, 1440, 0
     weather = brief.weather_on(day)
     exposure = 1 if place.indoor is False else 0.4
     grace = min(30, minutes // 3)

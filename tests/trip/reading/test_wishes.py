@@ -30,7 +30,7 @@ from tests.trip.reading.harness import reads
         ("不想打车", {"transport": ["transit"]}),
         ("酒店要在地铁站附近", {"transport": []}),
         ("住在春熙路", {"stay_near": "春熙路", "must_see": []}),
-        ("第二天去都江堰", {"pins": [{"place": "都江堰", "day": 2}], "days": 3}),
+        ("第二天去都江堰", {"pins": [{"place": "都江堰", "day": 2, "earliest": None, "latest": None}], "days": 3}),
         ("要两间房", {"rooms": 2}),
         ("想滑雪，请帮我规划一下行程", {"unread": ["想滑雪"]}),
     ],
@@ -57,7 +57,7 @@ def test_chinese(said, expected):
         ("by metro", {"transport": ["transit"]}),
         ("no taxis", {"transport": ["transit"]}),
         ("staying in the Marais", {"stay_near": "Marais"}),
-        ("Versailles on day 2", {"pins": [{"place": "Versailles", "day": 2}]}),
+        ("Versailles on day 2", {"pins": [{"place": "Versailles", "day": 2, "earliest": None, "latest": None}]}),
         ("bring my llama. Please plan it for me", {"unread": ["bring my llama"]}),
     ],
 )
