@@ -29,7 +29,7 @@ def check(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A guide, o
         for level, messages in (("error", report.errors), ("warning", report.warnings)):
             for message in messages:
                 print(f"{level}: {message}")
-        verdict = f"cannot be used; errors: {len(report.errors)}" if report.errors else f"ok; {_tally(report.counts)}"
+        verdict = f"needs mending; errors: {len(report.errors)}" if report.errors else f"ok; {_tally(report.counts)}"
         print(f"{report.folder}: {verdict}" + (f"; warnings: {len(report.warnings)}" if report.warnings else ""))
     raise typer.Exit(BROKEN if any(report.errors for report in reports) else 0)
 

@@ -101,6 +101,8 @@ def _sights(old: Plan, new: Plan, now: dict[int, int]) -> Iterator[Note]:
             retimed.add(day)
         elif item.name in pinned:
             yield advice("changed_pin", place=item, day=day)
+        elif id in old.wanted - new.wanted:
+            yield advice("lifted_pin", place=item)
         elif id in new.wanted - old.wanted:
             yield advice("already_in", place=item, day=day)
     for day, items in added.items():

@@ -189,20 +189,31 @@ class Editor:
         times: dict[str, Any] = {"earliest": edit.earliest, "latest": edit.latest} if edit.place else {}
         self.change([add("must_see", place.name), add("pins", Pin(place=place.name, day=day, **times))])
 
-    def _lighten(self, edit: Edit) -> None:
-        number = self._day(edit)
-        day, light = self.itinerary.days[number - 1], apply(self.request, [add("light_days", number)])
-        asked = [self.plan.find(name) for name in self.request.must_see]
-        settled, left = self.itinerary.settled_until, day.places
+    def _surplus(self, number: int, request: Request, least: int = 0) -> list[Place]:
+        """The sights that a day gives up for a gentler request, the least wanted first."""
+        day, settled = self.itinerary.days[number - 1], self.itinerary.settled_until
+        asked, left, gone = [self.plan.find(name) for name in request.must_see], day.places, list[Place]()
         optional = [
             place for item, place in day.sights if place not in asked and not (settled and item.start < settled)
         ]
-        optional.sort(key=lambda place: (kinds(place).isdisjoint(self.request.interests), place.rank or 1e9))
-        while optional and len(left) > 1 and (len(left) == len(day.places) or fullness(left, light, number) > 1):
-            self.removed.append(optional[-1].id)
-            left.remove(optional.pop())
-        if len(left) == len(day.places):
-            raise RefusalError("cannot_lighten", day=number, places=left)
+        optional.sort(key=lambda place: (kinds(place).isdisjoint(request.interests), place.rank or 1e9))
+        while optional and len(left) > 1 and (len(gone) < least or fullness(left, request, number) > 1):
+            gone.append(optional.pop())
+            left.remove(gone[-1])
+        return gone
+
+    def _unpin(self, edit: Edit) -> None:
+        place, request = self._stop(edit), self.request
+        stale = [remove("must_see", name) for name in request.must_see if self.plan.find(name) == place]
+        stale += [remove("pins", pin) for pin in request.pins if self.plan.find(pin.place) == place]
+        self.request = apply(request, stale)
+
+    def _lighten(self, edit: Edit) -> None:
+        number = self._day(edit)
+        light = apply(self.request, [add("light_days", number)])
+        if not (surplus := self._surplus(number, light, least=1)):
+            raise RefusalError("cannot_lighten", day=number, places=self.itinerary.days[number - 1].places)
+        self.removed += [place.id for place in surplus]
         self.request = light
 
     def _shelter(self, edit: Edit) -> None:
@@ -291,6 +302,9 @@ class Editor:
         opened = {new for new, number in enumerate(self.order, 1) if number in self.open_days}
         if richer or (differs("pace") and request.pace != "relaxed"):
             opened.update(range(1, days + 1))
+        if differs("pace") and request.pace == "relaxed" and not differs("days"):
+            # Left to itself, the search would keep three small sights sooner than one great one.
+            self.removed += [place.id for number in self.order for place in self._surplus(number, request)]
         bounded = request.route != list(request.destinations) or request.arrival or request.departure
         if differs(*_JOURNEY_WISHES) or (bounded and (differs("days") or self.order != sorted(self.order))):
             opened.update((1, days))

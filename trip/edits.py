@@ -9,7 +9,7 @@ from tripwright.trip.names import Frozen
 from tripwright.trip.place import Place
 
 Action = Literal[
-    "add", "drop", "swap", "move", "lighten", "fill", "shelter", "keep_free", "swap_days", "drop_day",
+    "add", "drop", "swap", "move", "unpin", "lighten", "fill", "shelter", "keep_free", "swap_days", "drop_day",
     "shift_dates", "add_days", "add_travellers", "add_budget", "here",
 ]  # fmt: skip
 

@@ -71,7 +71,7 @@ def test_any_run_of_edits(planner_with, seed):
         result = planner.ask(text, thread=first.thread)
         assert result.status != "failed", (text, result.reply)
         if result.status != "planned":
-            assert result.pending or result.itinerary == plan.itinerary
+            assert result.pending or result.itinerary == plan.itinerary, text
             if result.pending:
                 planner.ask("撤销", thread=first.thread)
             continue

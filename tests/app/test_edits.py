@@ -249,6 +249,11 @@ def test_a_model_can_route_a_question_or_an_undo_but_not_bend_an_edit(talk, thin
             "Swap the first two days",
             lambda old, new: stops(new)[2] == stops(old)[2] != stops(new)[0] != stops(old)[0],
         ),
+        (
+            "第一天下雨，改室内",
+            "It will rain on day 1, keep it indoors",
+            lambda _, new: (new.request.indoor_days, new.request.weather) == ((1,), None),
+        ),
         ("别把锦里去掉", "Don't drop Jinli", lambda old, new: stops(new) == stops(old)),
         (
             "武侯祠不想去了，换成宽窄巷子",
@@ -295,3 +300,8 @@ def test_what_was_slept_through_is_not_past(talk):
     )
     assert min(item.start.time() for item, _ in new.itinerary.days[1].sights) > time(11, 30)
     assert new.itinerary.days[0].sights == talk.first.itinerary.days[0].sights
+
+
+def test_a_gentler_pace_keeps_the_greatest_sight(planner):
+    first = planner.ask("7月6号西安两天")
+    assert {"秦始皇兵马俑博物馆"} < set(visits(planner.ask("太累了", thread=first.thread))) < set(visits(first))

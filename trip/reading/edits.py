@@ -136,7 +136,8 @@ class EditReader:
             place = next(
                 iter(self._within(self.claims, (at.end(), at.end() + 2), "place", "hotel", "gate", "station")), None
             )
-        hotel = at and text.after("edits.stay", at.end())
+        slept = None if place else self._cue("overslept", everywhere)
+        hotel = (at and text.after("edits.stay", at.end())) or slept
         unknown = at and not place and not hotel and text.after("edits.somewhere", at.end())
         if not ((at and (place or hotel)) or (now and clock)) or (
             at and not now and not clock and not self._is_under_way
@@ -151,11 +152,11 @@ class EditReader:
                 part="stay" if hotel else None,
                 day=day.value if day else None,
                 earliest=(times[0] or times[1]) if times else None,
-                late=bool(hotel) and text.lexicon.occurs("edits.late", text.folded),
+                late=bool(hotel) and bool(slept or text.lexicon.occurs("edits.late", text.folded)),
             )
         )
         today = [claim for claim in self.claims if claim.kind == "date"]
-        self._take(now, at, place, hotel or None, unknown or None, clock, day, *today)
+        self._take(now, at, place, hotel or None, unknown or None, slept, clock, day, *today)
         if place and text.lexicon.occurs("edits.done_there", text.folded):
             self.claims.append(replace(place, negated=True))
 
@@ -185,6 +186,8 @@ class EditReader:
         if self._within(self.claims, span, "place"):
             return
         if cue := self._cue("indoors", span):
+            days = days or self._within(self.days, (0, span[0]))[-1:]  # "Rain on day 2, keep it indoors"
+            day = days[0].value if days else day
             self.edits.append(Edit(action="shelter", day=day))
             self._take(cue, *days, *(claim for claim in self.claims if claim.kind == "weather"))
         elif day and (cue := self._cue("rest_of_day", span) or self._cue("free", span)):

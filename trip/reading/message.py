@@ -43,7 +43,7 @@ from tripwright.trip.reading.route import (
     which_city,
 )
 from tripwright.trip.reading.text import Claim, Text
-from tripwright.trip.reading.wishes import pinned_day, read_asked, read_labels, read_places, read_wishes
+from tripwright.trip.reading.wishes import pinned_day, pinned_hours, read_asked, read_labels, read_places, read_wishes
 from tripwright.trip.request import MOST_TRAVELLERS, Allowance, Pin, Request
 from tripwright.trip.traveller import Fact
 
@@ -305,7 +305,7 @@ def _wish(claim: Claim, text: Text) -> Iterator[Change]:
         case "place":
             yield from (add("skip" if no else "must_see", value), remove("must_see" if no else "skip", value))
             if not no and (day := pinned_day(claim, text)):
-                yield add("pins", Pin(place=value, day=day))
+                yield add("pins", Pin(place=value, day=day, **pinned_hours(claim, text)))
         case "topic" if no and value in _INGREDIENTS:
             yield add("diet", f"no_{value}")
         case "topic" if value in _INGREDIENTS and text.before("memory.can_eat", claim.start):

@@ -89,8 +89,8 @@ def revised_route(
                 days[city] = own[0] if own else 2
             elif city in days and len(days) > 1 and own:
                 days[city] = own[0]
-    days = {city: count for city, count in days.items() if count > 0} or before
-    return (list(days), tuple(days.values())) if days != before else None
+    left = {city: count for city, count in days.items() if count > 0}
+    return (list(left), tuple(left.values())) if left and days != before else None
 
 
 def _is_day_trip(mention: Claim, hosts: list[Guide], text: Text) -> bool:

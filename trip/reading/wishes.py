@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 from tripwright.trip.directory import Directory
 from tripwright.trip.geo import km
@@ -10,6 +11,7 @@ from tripwright.trip.languages import VOCABULARIES
 from tripwright.trip.lodging import AMENITIES
 from tripwright.trip.names import HAN, Language, name_key
 from tripwright.trip.place import Place
+from tripwright.trip.reading.journeys import clock_times
 from tripwright.trip.reading.lexicon import any_of
 from tripwright.trip.reading.numbers import whole
 from tripwright.trip.reading.text import Claim, Text
@@ -165,3 +167,10 @@ def _asked_spans(text: Text) -> Iterator[tuple[int, int, bool | None]]:
 def pinned_day(claim: Claim, text: Text) -> int | None:
     match = text.after("places.pin_after", claim.end) or text.before("places.pin_before", claim.start)
     return whole(next(filter(None, match.groups())), text.lexicon) if match else None
+
+
+def pinned_hours(claim: Claim, text: Text) -> dict[str, Any]:
+    """The part of the day that the place's clause names, if it names just one."""
+    parts = list(text.lexicon.find("edits.day_part", text.folded, *text.clause_at(claim.start)))
+    times = clock_times(Claim("clock", parts[0], *parts[0].span()), text) if len(parts) == 1 else None
+    return {"earliest": times[0], "latest": times[1]} if times else {}

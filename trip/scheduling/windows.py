@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 from itertools import pairwise
-from math import ceil
+from math import ceil, prod
 
 from tripwright.trip.hours import Span, daylight, entry_spans, open_spans
 from tripwright.trip.pace import QUICK_MEAL, pauses, rhythm
@@ -50,9 +50,7 @@ def sight_windows(
         first, last = on_grid(first), last // GRID * GRID
         cuts = {first, last + GRID} | {on_grid(edge) for rule in rules for edge in rule[:2] if first < edge <= last}
         for start, end in pairwise(sorted(cuts)):
-            share = 1.0
-            for since, until, factor in rules:
-                share *= factor if since <= start < until else 1
+            share = prod(factor for since, until, factor in rules if since <= start < until)
             if share and start < end:
                 yield start, end - GRID, share
 

@@ -57,6 +57,11 @@ def test_chinese(said, expected):
         ("by metro", {"transport": ["transit"]}),
         ("no taxis", {"transport": ["transit"]}),
         ("staying in the Marais", {"stay_near": "Marais"}),
+        (
+            "Louvre on day 2 in the morning",
+            {"pins": [{"place": "Louvre", "day": 2, "earliest": "07:00:00", "latest": "12:00:00"}]},
+        ),
+        ("I'm no longer vegetarian", {"diet": []}),
         ("Versailles on day 2", {"pins": [{"place": "Versailles", "day": 2, "earliest": None, "latest": None}]}),
         ("bring my llama. Please plan it for me", {"unread": ["bring my llama"]}),
     ],
