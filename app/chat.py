@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from uuid import uuid4
 
 from tripwright import terminal
+from tripwright.engine import new_thread
 from tripwright.planner import Planner
 from tripwright.trip.errors import InputError
 
@@ -44,7 +44,7 @@ def chat(planner: Planner, thread: str | None, user: str, history: Path) -> None
         if line.lower() in ("help", "?", "帮助") or (line.startswith("/") and line not in _SHORTHANDS):
             print(GREETING, file=sys.stderr)
             continue
-        thread = thread or uuid4().hex[:12]  # known beforehand, so that a stopped turn can go on
+        thread = thread or new_thread()  # known beforehand, so that a stopped turn can go on
         events = planner.stream(_SHORTHANDS.get(line, line), thread=thread, user=user)
         try:
             terminal.show(terminal.follow(events), hint=False)

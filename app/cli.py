@@ -10,13 +10,13 @@ import typer
 
 from tripwright.exports import check_target, save
 from tripwright.guide_commands import guide_commands
-from tripwright.saved_commands import LOCAL_USER, User, memory, trips
+from tripwright.saved_commands import User, memory, trips
 from tripwright.trip.errors import TripwrightError
-from tripwright.trip.messages import check_message
+from tripwright.trip.messages import LOCAL_USER, check_message
 
 EXIT_STATUS = {"planned": 0, "answered": 0, "failed": 1, "needs_input": 3, "infeasible": 4}
 WRONG_USAGE = 2
-COMMANDS = ("ask", "chat", "doctor", "guide", "memory", "trips")
+COMMANDS = ("ask", "chat", "doctor", "guide", "memory", "serve", "trips")
 
 Thread = Annotated[str | None, typer.Option(metavar="ID", help="Go on with this thread.")]
 Mode = Annotated[str | None, typer.Option(metavar="NAME", help="auto, static, plan, react or rewoo.")]
@@ -41,7 +41,7 @@ def turn(
     json: Annotated[bool, typer.Option("--json", help="Print the result as JSON, and nothing else.")] = False,
     thread: Thread = None,
     user: User = LOCAL_USER,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the result, as .md or .json.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save it too: .html, .ics, .md or .json.")] = None,
     mode: Mode = None,
     today: Today = None,
     offline: Offline = False,
@@ -90,6 +90,22 @@ def chat(
     history = load_settings().home / "history" / user.encode(errors="replace").hex()[:200]
     with Planner(mode=mode, today=today, offline=offline or None, guides=guides) as planner:
         chat(planner, thread, user, history)
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")] = 8000,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a token.")] = "127.0.0.1",
+    mode: Mode = None,
+    today: Today = None,
+    offline: Offline = False,
+    guides: Guides = None,
+) -> None:
+    """Serve the web page, the HTTP API, MCP and A2A."""
+    from tripwright.serving.server import serve
+    from tripwright.tools.settings import load_settings
+
+    serve(load_settings(mode=mode, today=today, offline=offline or None, guides=guides), host, port)
 
 
 @app.command()

@@ -2,37 +2,44 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, nullcontext
 from typing import Any, NamedTuple, cast
 from uuid import uuid4
 
 from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
+from langgraph.types import StateSnapshot
 from langsmith import tracing_context
+from pydantic import BaseModel
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from tripwright.graph.build import build
 from tripwright.graph.storage import open_storage
-from tripwright.nodes.archive import Archive, TripSummary
-from tripwright.nodes.course import READY_REQUEST, last_message
+from tripwright.nodes.archive import Archive, Exchange, TripSummary
+from tripwright.nodes.course import READY_EDITS, READY_REQUEST, last_message
 from tripwright.nodes.result import Result
 from tripwright.nodes.state import State
 from tripwright.nodes.trace import TraceRecord
 from tripwright.nodes.version import Version
 from tripwright.tools.services import Services
 from tripwright.tools.settings import Mode
-from tripwright.trip.errors import InputError
-from tripwright.trip.messages import check_message
+from tripwright.tools.storable import storable
+from tripwright.trip.edits import Edit
+from tripwright.trip.errors import InputError, NotFoundError
+from tripwright.trip.messages import check_message, check_name
+from tripwright.trip.names import Language
 from tripwright.trip.reading.intent import says_continue
 from tripwright.trip.request import Request
 
 Ask = str | Request | Mapping[str, Any]
 
 
-def as_message(request: Ask) -> HumanMessage:
+def as_message(request: Ask, edits: Sequence[Edit] = ()) -> HumanMessage:
+    """With `edits`, the words are only their label."""
     if isinstance(request, str):
-        return HumanMessage(check_message(request))
+        typed = {READY_EDITS: [storable(edit.model_dump(mode="json")) for edit in edits]} if edits else {}
+        return HumanMessage(check_message(request), additional_kwargs=typed)
     if not isinstance(request, Request | Mapping):
         raise InputError(f"A request is text, a Request or a mapping, not {type(request).__name__}.")
     try:
@@ -46,9 +53,26 @@ def as_message(request: Ask) -> HumanMessage:
 
 class Turn(NamedTuple):
     message: HumanMessage
+    """One with an id is answered once, however often it is sent."""
     thread: str | None
     user: str | None
     mode: Mode | None
+
+
+class Conversation(BaseModel):
+    turns: list[Exchange]
+    version: int | None
+    """The standing plan's."""
+    unfinished: str | None
+    """The message of a turn that is running, or was cut short."""
+
+
+def new_thread() -> str:
+    return uuid4().hex[:12]
+
+
+def _is_unfinished(saved: StateSnapshot) -> bool:
+    return bool(saved.tasks) and saved.tasks[0].name != "clarify"
 
 
 def _config(thread: str, user: str | None) -> RunnableConfig:
@@ -73,65 +97,93 @@ class Engine:
         await asyncio.gather(*running, return_exceptions=True)
         await self._stack.aclose()
 
+    async def admit(self, thread: str, user: str | None) -> bool:
+        """Whether the thread exists. Another user's is refused."""
+        check_name("thread", thread)
+        check_name("user", user)
+        if (admitted := await self.archive.admits(thread, user)) is False:
+            raise NotFoundError(f"The thread {thread} is another user's.")
+        return bool(admitted)
+
     async def turn(self, turn: Turn, report: Callable[[TraceRecord], object]) -> Result:
-        thread = turn.thread or uuid4().hex[:12]
-        config = _config(thread, turn.user)
-        result: Any = None
+        thread = turn.thread or new_thread()
+        check_name("thread", thread)
         # Offline means that nothing leaves, LangSmith's traces included.
         with tracing_context(enabled=False) if self.services.settings.offline else nullcontext():
             async with self._storage.turn_of(thread):
-                if (admitted := await self.archive.admits(thread, turn.user)) is None:
-                    await self.archive.open_thread(thread, turn.user)
-                elif not admitted:
-                    raise InputError(f"The thread {thread} is another user's.")
-                resumes = turn.thread and await self._is_resumed(turn.message.text, config)
-                given: Any = None if resumes else {"messages": [turn.message], "mode": turn.mode}
-                part: Any
-                # Each step is saved before the next starts, so that a killed run loses no finished work.
-                async for kind, part in self._graph.astream(
-                    given, config, stream_mode=["custom", "updates"], durability="sync"
-                ):
-                    if kind == "custom":
-                        report(TraceRecord.model_validate(part))
-                    elif "respond" in part:
-                        result = part["respond"]["result"]
+                result = await self._take(turn._replace(thread=thread), report)
                 await self._storage.prune(thread)
         return Result.model_validate(result)
 
-    async def _is_resumed(self, text: str, config: RunnableConfig) -> bool:
-        """A run that was cut short goes on when told to, or when its message is sent again."""
-        saved = await self._graph.aget_state(config)
-        if not saved.tasks or saved.tasks[0].name == "clarify":
-            return False
-        return says_continue(text) or text == last_message(cast("State", saved.values)).text
-
-    async def _saved(self, thread: str, user: str | None) -> State:
-        if not await self.archive.admits(thread, user):
-            raise InputError(f"There is no saved trip {thread!r}.")
-        return cast("State", (await self._graph.aget_state(_config(thread, user))).values)
-
-    async def trip(self, thread: str, user: str | None, number: int | None) -> Result:
-        state = await self._saved(thread, user)
-        if not (plan := Version.standing(state)):
-            raise InputError(f"The thread {thread!r} has no plan yet.")
-        if number is not None and not (
-            number <= state["versions"] and (plan := await self.archive.version(thread, number))
+    async def _take(self, turn: Turn, report: Callable[[TraceRecord], object]) -> Any:
+        assert turn.thread, "it has been given one"
+        message, config = turn.message, _config(turn.thread, turn.user)
+        given: Any = {"messages": [message], "mode": turn.mode}
+        if await self.admit(turn.thread, turn.user):
+            saved = await self._graph.aget_state(config)
+            last = last_message(cast("State", saved.values))
+            is_repeat = message.id == last.id
+            if is_repeat and not _is_unfinished(saved):
+                return saved.values["result"]
+            if not is_repeat and message.id and await self.archive.is_logged(turn.thread, message.id):
+                raise InputError("That message has been answered already, and the thread has gone on.")
+            # A run that was cut short goes on when told to, or when its message is sent again.
+            is_same = (message.text, message.additional_kwargs) == (last.text, last.additional_kwargs)
+            if _is_unfinished(saved) and (is_repeat or is_same or says_continue(message.text)):
+                given = None
+        else:
+            await self.archive.open_thread(turn.thread, turn.user)
+        part: Any
+        # Each step is saved before the next starts, so that a killed run loses no finished work.
+        async for kind, part in self._graph.astream(
+            given, config, stream_mode=["custom", "updates"], durability="sync"
         ):
-            raise InputError(f"There is no version {number}; this trip has {state['versions']}.")
-        assert plan, "one was found"
-        return plan.result(thread=thread)
+            if kind == "custom":
+                report(TraceRecord.model_validate(part))
+            elif "respond" in part:
+                result = part["respond"]["result"]
+        return result
+
+    async def _saved(self, thread: str, user: str | None) -> StateSnapshot:
+        if not await self.archive.admits(thread, user):
+            raise NotFoundError(f"There is no saved trip {thread!r}.")
+        return await self._graph.aget_state(_config(thread, user))
+
+    async def version(self, thread: str, user: str | None, number: int | None) -> Version:
+        """With no number, the standing one."""
+        state = cast("State", (await self._saved(thread, user)).values)
+        if not (plan := Version.standing(state)):
+            raise NotFoundError(f"The thread {thread!r} has no plan yet.")
+        if number in (None, plan.number):
+            return plan
+        if number and number <= state["versions"] and (earlier := await self.archive.version(thread, number)):
+            return earlier
+        raise NotFoundError(f"There is no version {number}; this trip has {state['versions']}.")
+
+    async def trip(self, thread: str, user: str | None, number: int | None, language: Language | None = None) -> Result:
+        return (await self.version(thread, user, number)).result(language=language, thread=thread)
 
     async def versions(self, thread: str, user: str | None) -> list[TripSummary]:
-        return await self.archive.versions(thread, (await self._saved(thread, user)).get("versions", 0))
+        return await self.archive.versions(thread, (await self._saved(thread, user)).values.get("versions", 0))
+
+    async def conversation(self, thread: str, user: str | None) -> Conversation:
+        saved = await self._saved(thread, user)
+        state = cast("State", saved.values)
+        return Conversation(
+            turns=await self.archive.exchanges(thread),
+            version=plan.number if (plan := Version.standing(state)) else None,
+            unfinished=last_message(state).text if _is_unfinished(saved) else None,
+        )
 
     async def delete(self, thread: str, user: str | None) -> None:
+        await self._saved(thread, user)
         async with self._storage.turn_of(thread):
-            await self._saved(thread, user)
+            await self._saved(thread, user)  # it may have changed hands meanwhile
             await self._storage.checkpointer.adelete_thread(thread)
             await self.archive.delete(thread)
 
     async def forget(self, user: str, key: str | None) -> None:
         facts = [fact for fact in await self.archive.facts(user) if key in (None, fact.key, fact.value)]
         if key and not facts:
-            raise InputError(f"Nothing is remembered under {key!r}.")
+            raise NotFoundError(f"Nothing is remembered under {key!r}.")
         await self.archive.forget(user, facts)

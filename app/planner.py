@@ -1,25 +1,22 @@
 """`Planner`, the way in from Python."""
 
 import asyncio
-import weakref
-from collections.abc import AsyncIterator, Callable, Coroutine, Generator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import AsyncIterator, Callable, Generator, Sequence
+from concurrent.futures import Future
 from queue import SimpleQueue
-from threading import Thread, current_thread
-from typing import Any, Self, TypeVar, get_args
+from typing import Any, Self, get_args
 
 from langchain_core.tools import BaseTool
 
-from tripwright.engine import Ask, Engine, Turn, as_message
+from tripwright.background import Background
+from tripwright.engine import Ask, Turn, as_message
 from tripwright.nodes.archive import TripSummary
 from tripwright.nodes.result import Result
 from tripwright.nodes.trace import TraceRecord
 from tripwright.tools.services import Services
 from tripwright.tools.settings import Mode, load_settings
-from tripwright.trip.errors import InputError, TripwrightError
+from tripwright.trip.errors import InputError
 from tripwright.trip.traveller import Fact
-
-T = TypeVar("T")
 
 
 class Planner:
@@ -29,18 +26,7 @@ class Planner:
     """
 
     def __init__(self, *, tools: Sequence[BaseTool] = (), **settings: Any) -> None:
-        self._engine = Engine(Services(load_settings(**settings), tools))
-        self._loop = asyncio.new_event_loop()
-        # Blocking tools mostly wait, so their number should not follow the cores.
-        self._loop.set_default_executor(ThreadPoolExecutor(32))
-        worker = Thread(target=self._loop.run_forever, name="tripwright", daemon=True)
-        worker.start()
-        self._close = weakref.finalize(self, _shut_down, self._engine, self._loop, worker)
-        try:
-            asyncio.run_coroutine_threadsafe(self._engine.open(), self._loop).result()
-        except BaseException:
-            self.close()
-            raise
+        self._background = Background(Services(load_settings(**settings), tools))
 
     def ask(
         self, request: Ask, *, thread: str | None = None, user: str | None = None, mode: Mode | None = None
@@ -91,27 +77,27 @@ class Planner:
 
     def trips(self, *, user: str | None = None) -> list[TripSummary]:
         """The user's saved trips, the latest first."""
-        return self._submit(lambda: self._engine.archive.trips(user)).result()
+        return self._background.submit(lambda engine: engine.archive.trips(user)).result()
 
     def trip(self, thread: str, *, user: str | None = None, version: int | None = None) -> Result:
         """A saved trip's standing plan, or one of its versions."""
-        return self._submit(lambda: self._engine.trip(thread, user, version)).result()
+        return self._background.submit(lambda engine: engine.trip(thread, user, version)).result()
 
     def versions(self, thread: str, *, user: str | None = None) -> list[TripSummary]:
-        return self._submit(lambda: self._engine.versions(thread, user)).result()
+        return self._background.submit(lambda engine: engine.versions(thread, user)).result()
 
     def delete_trip(self, thread: str, *, user: str | None = None) -> None:
-        self._submit(lambda: self._engine.delete(thread, user)).result()
+        self._background.submit(lambda engine: engine.delete(thread, user)).result()
 
     def memory(self, user: str) -> list[Fact]:
-        return self._submit(lambda: self._engine.archive.facts(user)).result()
+        return self._background.submit(lambda engine: engine.archive.facts(user)).result()
 
     def forget(self, user: str, key: str | None = None) -> None:
         """One fact, by its `key`, or all of them."""
-        self._submit(lambda: self._engine.forget(user, key)).result()
+        self._background.submit(lambda engine: engine.forget(user, key)).result()
 
     def close(self) -> None:
-        self._close()
+        self._background.close()
 
     def __enter__(self) -> Self:
         return self
@@ -135,17 +121,6 @@ class Planner:
     ) -> Future[Result]:
         if mode not in (None, *get_args(Mode)):
             raise InputError(f"The mode is one of {', '.join(get_args(Mode))}, not {mode!r}.")
-        return self._submit(lambda: self._engine.turn(Turn(as_message(request), thread, user, mode), report))
-
-    def _submit(self, work: Callable[[], Coroutine[Any, Any, T]]) -> Future[T]:
-        if not self._close.alive:
-            raise TripwrightError("This Planner is closed.")
-        return asyncio.run_coroutine_threadsafe(work(), self._loop)
-
-
-def _shut_down(engine: Engine, loop: asyncio.AbstractEventLoop, worker: Thread) -> None:
-    closing = asyncio.run_coroutine_threadsafe(engine.close(), loop)
-    closing.add_done_callback(lambda _: loop.call_soon_threadsafe(loop.stop))
-    if worker is not current_thread():  # the garbage collector may call this on any thread
-        worker.join()
-        loop.close()
+        return self._background.submit(
+            lambda engine: engine.turn(Turn(as_message(request), thread, user, mode), report)
+        )

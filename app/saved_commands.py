@@ -8,12 +8,11 @@ import typer
 
 from tripwright.exports import check_target, save
 from tripwright.trip.errors import InputError
+from tripwright.trip.messages import LOCAL_USER
 
 if TYPE_CHECKING:
     from tripwright.nodes.archive import TripSummary
     from tripwright.planner import Planner
-
-LOCAL_USER = "local"
 
 User = Annotated[str, typer.Option(metavar="ID", help="Whose trips and memory.")]
 Thread = Annotated[str, typer.Argument(metavar="THREAD")]
@@ -77,7 +76,7 @@ def export(
     version: Number = None,
     user: User = LOCAL_USER,
 ) -> None:
-    """Save a trip's plan as .md or .json."""
+    """Save a trip's plan as .html, .ics, .md or .json."""
     check_target(out)
     with _planner() as planner:
         save(planner.trip(thread, user=user, version=version), out)

@@ -82,7 +82,7 @@ async def _proposals(course: Course, bench: Bench) -> list[Proposal]:
         Proposal(field="destinations" if name == "destination" else name, value=value, quote=None)  # type: ignore[arg-type]
         for name, value in course.hints.items()
     ]
-    if course.proposals is not None or course.ready is not None or not bench.has_model("analyzer"):
+    if course.proposals is not None or course.is_typed or not bench.has_model("analyzer"):
         return [*(course.proposals or ()), *hinted]
     facts = await _extract(bench)
     return [*(facts.facts if facts else ()), *hinted]
@@ -111,7 +111,7 @@ def _read(task: Task, proposals: list[Proposal], today: date, bench: Bench) -> U
         return settle(ready_request(task.course.ready, services.atlas), today, [], [])
     plan = Version.standing(bench.state) if task.before and task.before.planned else None
     view = plan.in_view(services, today) if plan else None
-    return understand(task.course.text, task.before, today, services.atlas, proposals, view)
+    return understand(task.course.text, task.before, today, services.atlas, proposals, view, task.course.edits)
 
 
 async def _geocoded(found: Understanding, today: date, bench: Bench) -> Understanding:

@@ -1,4 +1,4 @@
-"""What outlasts a turn's state, in LangGraph's store: each thread's summary and versions, and each user's facts."""
+"""What outlasts a turn's state, in LangGraph's store: each thread's turns and versions, and each user's facts."""
 
 import hashlib
 from collections.abc import Iterable
@@ -9,9 +9,12 @@ from langgraph.config import get_config, get_store
 from langgraph.store.base import BaseStore, Item
 from pydantic import AwareDatetime, BaseModel
 
+from tripwright.nodes.result import Pending, Status
 from tripwright.nodes.state import FORMAT
+from tripwright.nodes.trace import TraceRecord
 from tripwright.nodes.version import Version
 from tripwright.trip.errors import SettingsError
+from tripwright.trip.messages import LOCAL_USER
 from tripwright.trip.traveller import Fact
 from tripwright.trip.wording.phrases import Voice
 
@@ -46,9 +49,27 @@ class TripSummary(BaseModel):
         )
 
 
+class Exchange(BaseModel):
+    """A finished turn. A plan that it made is not repeated here."""
+
+    at: AwareDatetime
+    message: str
+    status: Status
+    reply: str
+    """Markdown. With a plan: only what changed, and what was said of this message."""
+    version: int | None
+    pending: Pending | None
+    trace: list[TraceRecord]
+
+
 def _label(name: str | None) -> str:
     """Of one length and alphabet, since stores forbid some signs in a namespace and match it by its start."""
     return hashlib.sha256(name.encode(errors="surrogatepass")).hexdigest()[:32] if name else "-" * 32
+
+
+def _owners(user: str | None) -> list[str]:
+    """Threads begun without a user belong to whoever sits at this machine."""
+    return [_label(user), *([_label(None)] if user == LOCAL_USER else [])]
 
 
 def _value(item: Item) -> dict[str, Any]:
@@ -75,7 +96,7 @@ class Archive:
     async def admits(self, thread: str, user: str | None) -> bool | None:
         """Whether the user may open the thread; None if there is no such thread. No user is the trusted caller."""
         item = await self.store.aget(_THREADS, _label(thread))
-        return None if not item else not user or _value(item)["owner"] in (_label(user), _label(None))
+        return None if not item else not user or _value(item)["owner"] in _owners(user)
 
     async def open_thread(self, thread: str, user: str | None) -> None:
         await self._put(_THREADS, _label(thread), owner=_label(user))
@@ -87,7 +108,7 @@ class Archive:
 
     async def trips(self, user: str | None) -> list[TripSummary]:
         """The latest first."""
-        values = map(_value, await self._all(_THREADS, owner=_label(user)))
+        values = [_value(item) for owner in _owners(user) for item in await self._all(_THREADS, owner=owner)]
         trips = [TripSummary.model_validate(value["trip"]) for value in values if "trip" in value]
         return sorted(trips, key=lambda trip: trip.at, reverse=True)
 
@@ -105,8 +126,18 @@ class Archive:
         found = [TripSummary.model_validate(_value(item)) for item in await self._all(("summaries", _label(thread)))]
         return sorted((each for each in found if each.version <= count), key=lambda each: each.version)
 
+    async def log(self, thread: str, message_id: str, exchange: Exchange) -> None:
+        await self._put(("turns", _label(thread)), _label(message_id), **exchange.model_dump(mode="json"))
+
+    async def is_logged(self, thread: str, message_id: str) -> bool:
+        return await self.store.aget(("turns", _label(thread)), _label(message_id)) is not None
+
+    async def exchanges(self, thread: str) -> list[Exchange]:
+        found = [Exchange.model_validate(_value(item)) for item in await self._all(("turns", _label(thread)))]
+        return sorted(found, key=lambda each: each.at)
+
     async def delete(self, thread: str) -> None:
-        for kind in ("versions", "summaries"):
+        for kind in ("versions", "summaries", "turns"):
             for item in await self._all((kind, _label(thread))):
                 await self.store.adelete(item.namespace, item.key)
         await self.store.adelete(_THREADS, _label(thread))

@@ -8,12 +8,13 @@ from pydantic import Field
 
 from tripwright.nodes.state import Json, State
 from tripwright.tools.settings import Mode
+from tripwright.trip.edits import Edit
 from tripwright.trip.names import Frozen, Language
 from tripwright.trip.reading.intent import About, Kind
 from tripwright.trip.reading.proposals import Proposal
 
-# A ready request travels in its message, so that it takes the same path as text.
-READY_REQUEST = "tripwright_request"
+# A ready request or a button's edits travel in their message, so that they take the same path as text.
+READY_REQUEST, READY_EDITS = "tripwright_request", "tripwright_edits"
 _RECALLED, _RECALLED_LENGTH = 4, 300
 
 Way = Literal["experts", "direct", "advisor", "rewind", "react", "rewoo", "answered"]
@@ -28,6 +29,7 @@ class Course(Frozen):
     id: str
     text: str
     ready: Json | None = None
+    edits: tuple[Edit, ...] = ()
     today: date
     language: Language
     mode: Mode
@@ -41,6 +43,11 @@ class Course(Frozen):
     """A model's reading, if it has given one already."""
     hints: Json = Field(default_factory=dict)
     """What a job has told the analyzer."""
+
+    @property
+    def is_typed(self) -> bool:
+        """Its words need no reading."""
+        return self.ready is not None or bool(self.edits)
 
     @classmethod
     def of(cls, state: State) -> "Course":

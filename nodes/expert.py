@@ -9,11 +9,13 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from tripwright.nodes.bench import Bench
-from tripwright.nodes.reports import Report
+from tripwright.nodes.reports import Analysis, Report
 from tripwright.nodes.state import Json, State
 from tripwright.trip.names import Frozen
 
 Task = TypeVar("Task")
+
+_SHOWN = 500  # characters
 
 
 def fingerprint(value: object) -> str:
@@ -42,9 +44,18 @@ class Expert(Generic[Task]):
         entry = state.get("reports", {}).get(self.name)
         return entry is not None and entry["input"] == fingerprint(self.identity(self.prepare(state)))
 
+    def _shown(self, bench: Bench) -> Json:
+        """Its input, in brief."""
+        if not self.needs:
+            return {"message": bench.course.text[:_SHOWN]}
+        request = Analysis.of(bench.state).understanding.request
+        cities = {"destinations": [city.name for city in request.destinations]}
+        brief = request.model_dump(mode="json", exclude_defaults=True, exclude={"assumed", "allowance"}) | cities
+        return {"request": brief, "after": [need.expert for need in self.needs]}
+
     async def node(self, bench: Bench) -> Json:
         task = self.prepare(bench.state)
-        with bench.trace.step(self.name, "agent") as step:
+        with bench.trace.step(self.name, "agent", self._shown(bench)) as step:
             report = await self.run(task, bench)
             step.content = report.summary
             if report.failed:

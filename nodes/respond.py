@@ -3,23 +3,27 @@
 import asyncio
 import json
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
 from langchain_core.messages import AIMessage
 
-from tripwright.nodes.archive import Visitor
+from tripwright.nodes.archive import Exchange, Visitor
 from tripwright.nodes.bench import Bench, Spending
 from tripwright.nodes.calls import Call, awaited, outcomes
-from tripwright.nodes.course import Answer
+from tripwright.nodes.course import Answer, last_message
 from tripwright.nodes.fates import fates
 from tripwright.nodes.gatekeeper import EXPERTS, current
 from tripwright.nodes.reports import Analysis, Draft, Findings, Forecast, Verdict
 from tripwright.nodes.result import Pending, Result, Status, Usage
 from tripwright.nodes.state import Json
+from tripwright.nodes.trace import TraceRecord
 from tripwright.nodes.version import Version, next_version
+from tripwright.tools.storable import storable
 from tripwright.trip.differences import differences
+from tripwright.trip.messages import MOST_CHARACTERS
 from tripwright.trip.notes import Level, Note, assumption
 from tripwright.trip.understanding import Understanding
-from tripwright.trip.wording.markdown import paragraphs, prose
+from tripwright.trip.wording.markdown import bullets, paragraphs, prose
 from tripwright.trip.wording.page import describe
 from tripwright.trip.wording.phrases import Voice
 
@@ -38,10 +42,13 @@ async def respond(bench: Bench) -> Json:
         "result": result.model_dump(mode="json") | {"trace": state["trace"]},
         "messages": [AIMessage(result.reply)],
     }
+    # What the archive is given is written again under the same key, should the turn be cut short here.
+    if visitor.archive:
+        await visitor.archive.log(visitor.thread, state["turn"], reply.exchange(result))
     if not plan or result.status != "planned":
         return update
     count = state.get("versions", 0)
-    if visitor.archive:  # written again under the same number, should the turn be cut short here
+    if visitor.archive:
         if plan.number > count:
             await visitor.archive.keep(visitor.thread, plan)
         await visitor.archive.set_standing(visitor.thread, visitor.user, plan)
@@ -57,6 +64,8 @@ class Reply:
         self.analysis = Analysis.of(self.state) if Analysis.expert in self.done else None
         self.plan = Version.standing(self.state)
         self.learned: list[str] = []
+        self.asides = self.notes
+        """What a plan's reply says of this message alone."""
 
     async def learn(self, visitor: Visitor) -> None:
         if not (self.analysis and not self.analysis.error and visitor.archive and visitor.user):
@@ -76,6 +85,19 @@ class Reply:
         if result.status != "planned":
             result.reply = "\n\n".join(filter(None, [result.reply, paragraphs(self.learned)]))
         return result
+
+    def exchange(self, result: Result) -> Exchange:
+        asides = [*self._worded(self.asides, "warning"), *self._worded(self.asides, "assumption")]
+        brief = "\n\n".join(filter(None, [bullets(result.changes), paragraphs(asides), result.remark]))
+        return Exchange(
+            at=datetime.now(UTC),
+            message=storable(last_message(self.state).text[:MOST_CHARACTERS]),
+            status=result.status,
+            reply=brief if result.status == "planned" else result.reply,
+            version=result.version,
+            pending=result.pending,
+            trace=[TraceRecord.model_validate(record) for record in self.state["trace"]],
+        )
 
     def _result(self) -> Result:
         if call := awaited(self.state):
@@ -174,5 +196,5 @@ class Reply:
         other_work = any(outcome.tool not in EXPERTS and not outcome.error for outcome in outcomes(state).values())
         remark = self._words(self.answer) if self.answer and self.answer.by_model and other_work else None
         self.plan = new
-        told = [assumption("said", text=line) for line in self.learned]
-        return new.result(changes, [*notes, *self.notes, *told], remark=remark)
+        self.asides = [*notes, *self.notes, *(assumption("said", text=line) for line in self.learned)]
+        return new.result(changes, self.asides, remark=remark)

@@ -10,20 +10,21 @@ from tripwright.nodes.reports import Analysis
 from tripwright.nodes.shapes import Routing, Steps
 from tripwright.nodes.state import Json
 from tripwright.nodes.version import Version
-from tripwright.tools.settings import Agent
+from tripwright.tools.settings import LED_BY
 from tripwright.trip.errors import TripwrightError
 from tripwright.trip.messages import check_message
 from tripwright.trip.reading.intent import Intent, intent
 from tripwright.trip.request import Request
 
-_LED_BY: dict[str, Agent] = {"plan": "supervisor", "react": "react", "rewoo": "rewoo"}
 _WAYS = {"time": "direct", "weather": "direct", "question": "advisor", "undo": "rewind"}
 
 
 async def choose(bench: Bench) -> Json:
     """The fields of the course that it settles, and `answer` if that is all there is to do."""
     course, mode, last = bench.course, bench.course.mode, Analysis.saved(bench.state)
-    if mode in _LED_BY and not bench.has_model(_LED_BY[mode]):
+    if course.edits:
+        return {} if bench.state.get("plan") else {"kind": "question", "way": "advisor", "about": "plan"}
+    if mode in LED_BY and not bench.has_model(LED_BY[mode]):
         refusal = Answer(text=bench.say("needs_model", mode=mode), failed=True)
         return {"kind": "other", "way": "answered", "answer": refusal.model_dump()}
     if course.ready is not None:
@@ -37,7 +38,7 @@ async def choose(bench: Bench) -> Json:
     if plain and kind in ("question", "undo"):
         return by_rules
     answers_us = kind == "trip" and last is not None and bool(last.understanding.questions)
-    if mode == "static" or not bench.has_model(_LED_BY.get(mode, "supervisor")) or (answers_us and mode != "auto"):
+    if mode == "static" or not bench.has_model(LED_BY.get(mode, "supervisor")) or (answers_us and mode != "auto"):
         return by_rules
     if mode == "auto":
         return by_rules if kind == "time" and plain else by_rules | await _route(bench, found)

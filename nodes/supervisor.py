@@ -6,7 +6,7 @@ from langgraph.types import Overwrite
 
 from tripwright.nodes.bench import Bench
 from tripwright.nodes.calls import awaited, outcomes
-from tripwright.nodes.course import READY_REQUEST, Course, last_message
+from tripwright.nodes.course import READY_EDITS, READY_REQUEST, Course, last_message
 from tripwright.nodes.fates import abandoned
 from tripwright.nodes.gatekeeper import admit, current
 from tripwright.nodes.reports import Analysis, Draft, Verdict
@@ -59,11 +59,12 @@ def _opening(state: State, services: Services) -> Json:
     message, waiting, last = last_message(state), awaited(state), Analysis.saved(state)
     turn: Json = {"format": FORMAT, "turn": message.id, "trace": [], "spent": []}
     text = message.text[: MOST_CHARACTERS + 1]
-    if waiting and assent(text) is not None:
+    if waiting and READY_EDITS not in message.additional_kwargs and assent(text) is not None:
         return turn
     known, saved = last.understanding if last else None, state.get("reports", {})
     # An edit that came to nothing is forgotten, unless it waits for an answer.
-    if (plan := state.get("plan")) and known and known.planned and not known.questions:
+    edits = message.additional_kwargs.get(READY_EDITS, ())  # these are always of the plan on show
+    if (plan := state.get("plan")) and (edits or (known and known.planned and not known.questions)):
         saved = plan["reports"]
         known = Version.model_validate(plan).understanding
     spoken = None if known and known.language_asked else Text(text).language
@@ -71,6 +72,7 @@ def _opening(state: State, services: Services) -> Json:
         id=str(message.id),
         text=text,
         ready=message.additional_kwargs.get(READY_REQUEST),
+        edits=edits,
         today=services.clock.today(),
         language=spoken or (known.request.language if known else "en"),
         mode=state.get("mode") or services.settings.mode,

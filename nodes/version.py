@@ -13,6 +13,7 @@ from tripwright.tools.services import Services
 from tripwright.trip.differences import Plan
 from tripwright.trip.editing import Standing
 from tripwright.trip.itinerary import Itinerary
+from tripwright.trip.names import Language
 from tripwright.trip.notes import Level, Note
 from tripwright.trip.request import Request
 from tripwright.trip.understanding import Understanding, request_notes
@@ -110,9 +111,16 @@ class Version(BaseModel):
         )
         return [*first, *request_notes(self.request), *last]
 
-    def result(self, changes: list[str] | None = None, notes: list[Note] | None = None, **more: Any) -> Result:
+    def result(
+        self,
+        changes: list[str] | None = None,
+        notes: list[Note] | None = None,
+        language: Language | None = None,
+        **more: Any,
+    ) -> Result:
         """`notes` are one turn's, beside its own."""
-        say, recalled = Voice(self.request.language), self.understanding.recalled
+        request = self.request.model_copy(update={"language": language or self.request.language})
+        say, recalled = Voice(request.language), self.understanding.recalled
 
         def worded(level: Level) -> list[str]:
             return list(dict.fromkeys(say.note(note) for note in (*self.notes, *(notes or ())) if note.level == level))
@@ -120,11 +128,11 @@ class Version(BaseModel):
         warnings, bookings = worded("warning"), worded("advice")
         assumptions = [say("recalled", facts=[fact.words(say) for fact in recalled])] if recalled else []
         assumptions += worded("assumption")
-        page = render(lay_out(self.request, self.itinerary, warnings, assumptions, bookings, changes or ()))
+        page = render(lay_out(request, self.itinerary, warnings, assumptions, bookings, changes or ()))
         return Result(
             status="planned",
             reply="\n\n".join(filter(None, [page, more.get("remark")])),
-            request=self.request,
+            request=request,
             itinerary=self.itinerary,
             version=self.number,
             changes=changes or [],

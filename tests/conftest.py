@@ -1,14 +1,18 @@
 import os
 import socket
+from contextlib import ExitStack
 from datetime import date
 from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
+from threading import Event
+from types import SimpleNamespace
 
 import pytest
+from langchain_core.tools import tool
 
 from tests.loopback import Server
-from tests.scripted import ScriptedModel
+from tests.scripted import ScriptedModel, calls
 from tripwright import Planner
 
 ROOT = Path(__file__).parents[1]
@@ -91,6 +95,36 @@ def model(server):
 def thinking(planner_with, model):
     """Makes planners that use the scripted model."""
     return partial(planner_with, model="scripted", base_url=model.url)
+
+
+@pytest.fixture
+def serve():
+    """Starts servers, and gives a client of each."""
+    from tests.served import served  # slow to import
+
+    with ExitStack() as stack:
+        yield lambda **settings: stack.enter_context(served(**{"today": TODAY, "shutdown_timeout": 1} | settings))
+
+
+@pytest.fixture
+def gate():
+    """A tool that waits until `gate.open` is set."""
+    opened = Event()
+
+    @tool
+    def wait() -> str:
+        """Waits."""
+        return str(opened.wait(30))
+
+    yield SimpleNamespace(tool=wait, open=opened.set)
+    opened.set()
+
+
+@pytest.fixture
+def held(serve, model, gate):
+    """Starts servers on which a turn in ReAct waits at the gate."""
+    model.script["react"] = lambda body: "Done." if body["messages"][-1]["role"] == "tool" else calls(("wait", {}))
+    return partial(serve, model="scripted", base_url=model.url, mode="react", tools=[gate.tool])
 
 
 @pytest.fixture

@@ -39,3 +39,13 @@ def write_guide(root, places, about=ABOUT):
 
 def visits(result, kind="sight"):
     return {item.name: item for item in result.itinerary.items if item.kind == kind}
+
+
+NASTY = '=1+1 <script>alert(1)</script> "><img src=x onerror=alert(2)>\r\nEND:VEVENT'
+
+
+def nasty_guide(root):
+    """Every text in it is hostile."""
+    hostile = sight(NASTY, note_en=NASTY, name_zh=NASTY, rank=1)
+    about = ABOUT.replace('"A test"', '"<script>alert(3)</script>"')
+    return write_guide(root, [hostile, sight("Mill", 1), sight("Pier", 0, 1), HOTEL], about)

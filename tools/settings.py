@@ -15,6 +15,7 @@ from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, Pydant
 
 from tripwright.tools.text_files import read_text
 from tripwright.trip.errors import SettingsError
+from tripwright.trip.messages import LONGEST_NAME
 from tripwright.trip.names import Frozen
 
 PREFIX = "TRIPWRIGHT_"
@@ -40,6 +41,7 @@ def _contact(text: str) -> str:
 
 
 Key = Annotated[SecretStr, AfterValidator(_key)]
+User = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
 Mode = Literal["auto", "static", "plan", "react", "rewoo"]
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 Url = Annotated[str, AfterValidator(_url)]
@@ -50,6 +52,9 @@ _WINDOWS_PATH = re.compile(r"""(?m)(?<=["'])(?:[A-Za-z]:|\.\.?)\\[^"'\n]*""")
 
 
 Agent = Literal["supervisor", "analyzer", "weather", "planner", "react", "rewoo"]
+
+# The modes that need a model, and whose.
+LED_BY: dict[str, Agent] = {"plan": "supervisor", "react": "react", "rewoo": "rewoo"}
 
 OPENAI_URL = "https://api.openai.com/v1"
 DASHSCOPE_URL, DASHSCOPE_MODEL = "https://dashscope.aliyuncs.com/compatible-mode/v1", "deepseek-v4-pro"
@@ -73,6 +78,24 @@ def _endpoints(given: Any) -> Any:
     return (
         {k: {"model": v} if isinstance(v, str) else v for k, v in given.items()} if isinstance(given, dict) else given
     )
+
+
+def _tokens(given: Any) -> Any:
+    """Takes JSON, and ann:token,bob:token."""
+    if not isinstance(given, str):
+        return given
+    if given.lstrip().startswith("{"):
+        return json.loads(given)
+    pairs = [re.split("[:=]", pair.strip(), maxsplit=1) for pair in given.split(",") if pair.strip()]
+    if any(len(pair) < 2 for pair in pairs) or len(dict(pairs)) < len(pairs):
+        raise ValueError("expected each user once, as in ann:token,bob:token")
+    return {user.strip(): token.strip() for user, token in pairs}
+
+
+def _tiles(template: str) -> str:
+    if not re.fullmatch(r"https?://(\{s\}\.)?[\w.-]+(:\d+)?/\S*", template, re.ASCII) or "{z}" not in template:
+        raise ValueError("expected an address such as https://example.org/{z}/{x}/{y}.png")
+    return template
 
 
 class Settings(BaseSettings):
@@ -122,6 +145,25 @@ class Settings(BaseSettings):
     osrm_car_url: Url | None = None
     amap_key: Key | None = None
     amap_url: Url = "https://restapi.amap.com"
+
+    token: Key | None = None
+    tokens: Annotated[dict[User, Key], NoDecode, BeforeValidator(_tokens)] = {}
+    public_url: Url | None = None
+    rate_limit: int | None = Field(None, ge=0)
+    max_turns: int = Field(8, ge=1, le=1000)
+    max_queue: int = Field(64, ge=0)
+    shutdown_timeout: float = Field(60, ge=0)
+    tile_url: Annotated[str, AfterValidator(_tiles)] = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
+    tile_credit: str = "© OpenStreetMap contributors"
+    leaflet_url: Url = "https://unpkg.com/leaflet@1.9.4/dist"
+    swagger_url: Url = "https://unpkg.com/swagger-ui-dist@5.36.0"
+
+    @model_validator(mode="after")
+    def _tokens_differ(self) -> Self:
+        tokens = [*self.tokens.values(), *filter(None, [self.token])]
+        if len(set(tokens)) < len(tokens):
+            raise ValueError("each user needs a token of their own")
+        return self
 
     @model_validator(mode="after")
     def _qweather_is_whole(self) -> Self:

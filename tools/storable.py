@@ -13,8 +13,8 @@ def storable(value: object, depth: int = 0) -> Any:
     match value:
         case None | bool():
             return value
-        case str():  # joins the halves of a character, and replaces a half that is alone
-            return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        case str():  # joins the halves of a character, and replaces a lone half or a NUL
+            return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "\ufffd")
         case int():
             return value if -(2**63) <= value < 2**63 else str(value)
         case float():

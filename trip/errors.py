@@ -11,12 +11,20 @@ class InputError(TripwrightError, ValueError):
     """A message or a ready request is empty, too long or malformed."""
 
 
+class NotFoundError(InputError):
+    """This user has no such trip, version or fact."""
+
+
 class SettingsError(TripwrightError, ValueError):
     """A setting is broken, or names a folder that cannot be used."""
 
 
 class GuideError(SettingsError):
     """A guide cannot be read."""
+
+
+class StorageError(TripwrightError):
+    """The database cannot be reached just now."""
 
 
 def reason(error: ValidationError) -> str:

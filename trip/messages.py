@@ -1,14 +1,22 @@
-"""The limits on a message."""
+"""The limits on a message, and on the names of threads and users."""
 
 from tripwright.trip.errors import InputError
 
 MOST_CHARACTERS = 8000
+LONGEST_NAME = 200
+LOCAL_USER = "local"  # of the terminal and the page
 
 
 def check_message(message: str) -> str:
-    """The message, with any half of a surrogate pair replaced: a terminal can send one, and no database takes it."""
+    """The message, less what a database will not take: a NUL, or half of a surrogate pair."""
     if len(message) > MOST_CHARACTERS:
         raise InputError(f"The message has {len(message):,} characters; the limit is {MOST_CHARACTERS:,}.")
+    message = message.replace("\0", " ")
     if not message.strip():
         raise InputError("The message is empty. Say where you would like to go, such as: 3 days in Paris.")
     return message.encode(errors="replace").decode()
+
+
+def check_name(what: str, name: str | None) -> None:
+    if name and (len(name) > LONGEST_NAME or not name.isprintable()):
+        raise InputError(f"A {what} is named by at most {LONGEST_NAME} printable characters.")

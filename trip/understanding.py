@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from tripwright.trip.changes import Change, apply
 from tripwright.trip.editing import Editor, Standing
-from tripwright.trip.edits import Rework
+from tripwright.trip.edits import Edit, Rework
 from tripwright.trip.messages import check_message
 from tripwright.trip.names import Frozen
 from tripwright.trip.notes import Note, assumption, warning
@@ -49,12 +49,14 @@ def understand(
     atlas: Atlas,
     proposals: Sequence[Proposal] = (),
     plan: Standing | None = None,
+    edits: Sequence[Edit] = (),
 ) -> Understanding:
-    """`proposals` are a model's reading of the same message, and `plan` is the one that `before` grew from."""
+    """`proposals` are a model's reading of the message, `edits` replace any reading, and `before` grew from `plan`."""
     message = check_message(message)
     known = before or Understanding()
     asked = known.questions[0] if known.questions else None
-    reading = read(message, today, atlas, known.request if before else None, asked, plan)
+    so_far = known.request if before else None
+    reading = Reading(edits=list(edits)) if edits else read(message, today, atlas, so_far, asked, plan)
     reading = merge(reading, proposals, message, today, atlas)
     if before and _starts_afresh(reading, known.request, asked):
         known, asked, plan = Understanding(), None, None

@@ -6,7 +6,8 @@ import pytest
 
 from tests.conftest import ROOT
 from tests.trip.reading.harness import conversation
-from tripwright.trip.languages import VOCABULARIES, WORDINGS
+from tripwright.trip.languages import PAGES, VOCABULARIES, WORDINGS
+from tripwright.trip.reading.intent import assent, says_continue
 from tripwright.trip.reading.lexicon import Lexicon
 
 
@@ -92,3 +93,21 @@ def test_every_pattern_compiles(language):
 
     tables = {name: table for name, table in VOCABULARIES[language].items() if name not in ("words", "topics")}
     assert all(Lexicon((language,)).patterns(key, r"\Z") for key in keys(tables, ""))
+
+
+def test_the_page_has_the_same_words_in_both_languages():
+    zh, en = ({key: set(re.findall(r"{\w+}", str(words))) for key, words in PAGES[each].items()} for each in PAGES)
+    assert zh == en
+
+
+@pytest.mark.parametrize("language", PAGES)
+def test_what_the_page_offers_to_say_is_understood(planner, language):
+    words = PAGES[language]
+    assert (assent(words["yes"]), assent(words["no"]), says_continue(words["continue"])) == (True, False, True)
+    for text in words["examples"]:
+        result = planner.ask(text)
+        assert (result.status, [line for line in result.warnings if "“" in line]) == ("planned", []), text
+    thread = planner.ask(words["examples"][0]).thread
+    said = [*words["suggestions"], words["undo"], words["restore"].format(number=1)]
+    statuses = [planner.ask(text, thread=thread).status for text in said]
+    assert statuses == ["planned", "answered", "answered", "planned", "planned", "planned"]

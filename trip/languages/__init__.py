@@ -16,4 +16,5 @@ def _table(language: Language, name: str) -> Table:
 
 
 VOCABULARIES = {language: _table(language, "vocabulary") for language in LANGUAGES}
+PAGES = {language: _table(language, "page") for language in LANGUAGES}
 WORDINGS = {language: _table(language, "wording") for language in LANGUAGES}

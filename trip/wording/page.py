@@ -26,12 +26,16 @@ class Row(NamedTuple):
     detail: str = ""
     link: tuple[str, str] | None = None
     """Its label and its address."""
+    item: Item | None = None
+    """What it shows, or for a leg what it leads to."""
 
 
 class DayPage(NamedTuple):
     title: str
     weather: str
     rows: list[Row]
+    advice: str
+    """The part of `weather` that is not the weather itself."""
 
 
 @dataclass(frozen=True)
@@ -103,12 +107,13 @@ def day_page(day: Day, number: int, itinerary: Itinerary, request: Request, say:
             )
             fare = say.money(leg.cost, itinerary.currency) if leg.cost else ""
             link = (say("link_way"), leg.link) if leg.link else None
-            rows.append(Row("leg", "", way if leg.source else say("roughly", what=way), fare, link=link))
+            rows.append(Row("leg", "", way if leg.source else say("roughly", what=way), fare, link=link, item=item))
         at_base = None if leg or item.place or item.service else at_base
         row = _ride_row(item, itinerary.currency, say) if item.service else _row(item, itinerary.currency, say)
         # A restaurant's note names dishes, and nothing is known of what is in them.
         rows.append(row._replace(detail="") if request.allergies and item.kind in MEALTIMES else row)
-    return DayPage(title, say.word("joints", "sentence").join([describe(day.weather, say), *advice]), rows)
+    joint = say.word("joints", "sentence")
+    return DayPage(title, joint.join([describe(day.weather, say), *advice]), rows, joint.join(advice))
 
 
 def describe(weather: Weather, say: Voice) -> str:
@@ -150,7 +155,7 @@ def _row(item: Item, currency: str, say: Voice) -> Row:
         detail = say.word("joints", "sentence").join(filter(None, [detail, say("model_tip", tip=item.tip)]))
     time = f"{item.start:%H:%M}" + (f"–{item.end:%H:%M}" if item.kind != "stay" and item.minutes else "")
     link = (say("link_rooms"), item.links["search"]) if "search" in item.links else None
-    return Row(item.kind, time, title, cost, detail, link)
+    return Row(item.kind, time, title, cost, detail, link, item)
 
 
 def _ride_row(ride: Item, currency: str, say: Voice) -> Row:
@@ -171,16 +176,19 @@ def _ride_row(ride: Item, currency: str, say: Voice) -> Row:
         cost = say("about", cost=(ride.cost, currency)) if service.estimated else say.money(ride.cost, currency)
     time = f"{ride.start:%H:%M}–{ride.end:%H:%M}" + (f"{later:+}" if later else "")
     detail = say.word("joints", "clause").join(filter(None, facts))
-    return Row(ride.kind, time, title, cost, detail, (say("link_tickets"), ride.links["search"]))
+    return Row(ride.kind, time, title, cost, detail, (say("link_tickets"), ride.links["search"]), ride)
 
 
-def costs(itinerary: Itinerary, say: Voice) -> Iterator[tuple[str, str]]:
+def spending(itinerary: Itinerary) -> dict[str, float]:
     spent = dict.fromkeys(("journeys", "beds", "meals", "tickets", "fares"), 0.0)
     for item in itinerary.items:
         spent[_SPENT_ON.get(item.kind, "fares")] += item.cost or 0
         spent["fares"] += item.leg.cost if item.leg else 0
-    sums = {part: amount for part, amount in spent.items() if amount}
-    sums["total"] = itinerary.total
+    return {part: amount for part, amount in spent.items() if amount}
+
+
+def costs(itinerary: Itinerary, say: Voice) -> Iterator[tuple[str, str]]:
+    sums = spending(itinerary) | {"total": itinerary.total}
     if itinerary.limit is not None:
         sums["left"] = itinerary.limit - itinerary.total - sum(item.likely_cost or 0 for item in itinerary.items)
     for part, amount in sums.items():

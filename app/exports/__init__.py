@@ -1,0 +1,47 @@
+"""A plan as a file. What is slow to import waits until it is needed, since the command line checks names here."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from tripwright.trip.errors import InputError
+
+if TYPE_CHECKING:
+    from tripwright.nodes.result import Result
+
+Format = Literal["html", "ics", "md", "json"]
+MEDIA_TYPES = {"html": "text/html", "ics": "text/calendar", "md": "text/markdown", "json": "application/json"}
+
+
+def export(result: "Result", format: str) -> bytes:
+    if format == "html":
+        from tripwright.views.plan import standalone
+
+        return standalone(result).encode()
+    if format == "ics":
+        from tripwright.exports.ics import calendar
+
+        return calendar(result)
+    return ((result.model_dump_json(indent=2) if format == "json" else result.reply) + "\n").encode()
+
+
+def _format(out: Path) -> str:
+    return out.suffix.lower().removeprefix(".")
+
+
+def check_target(out: Path) -> None:
+    if _format(out) not in MEDIA_TYPES:
+        raise InputError(f"A plan is saved as a .html, .ics, .md or .json file, not {out.name}.")
+    if not out.parent.is_dir():
+        raise InputError(f"The folder {out.parent} does not exist.")
+
+
+def save(result: "Result", out: Path) -> None:
+    """A question or a failure does not overwrite a plan that was saved before."""
+    if result.status != "planned" and _format(out) != "json":
+        print(f"There is no new plan, so {out} was not written.", file=sys.stderr)
+        return
+    try:
+        out.write_bytes(export(result, _format(out)))
+    except OSError as error:
+        raise InputError(f"{out} cannot be written: {error.strerror}.") from None

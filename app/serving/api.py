@@ -1,0 +1,190 @@
+"""The HTTP API."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Annotated, Any, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi.security import HTTPBearer
+from pydantic import BaseModel, Field
+from sse_starlette import EventSourceResponse
+
+from tripwright.engine import Conversation, Turn, as_message
+from tripwright.exports import MEDIA_TYPES, Format, export
+from tripwright.nodes.archive import TripSummary
+from tripwright.nodes.result import Result
+from tripwright.serving.desk import Desk, Run
+from tripwright.serving.guard import user_of
+from tripwright.tools.settings import Mode
+from tripwright.trip.edits import Edit
+from tripwright.trip.errors import InputError, TripwrightError
+from tripwright.trip.messages import LONGEST_NAME, check_name
+from tripwright.trip.names import Language
+from tripwright.trip.traveller import Fact
+
+
+class Part(BaseModel):
+    text: str = ""
+
+
+class Message(BaseModel):
+    role: str = Field(examples=["user"])
+    content: str | list[Part] | None = Field(None, examples=["3 days in Paris, 900 euros"])
+
+    @property
+    def text(self) -> str:
+        return "\n".join(part.text for part in self.content) if isinstance(self.content, list) else self.content or ""
+
+
+class Chat(BaseModel):
+    messages: list[Message] = Field(description="Only the last user message is read; the history is the thread's.")
+    thread: str | None = Field(None, max_length=LONGEST_NAME, examples=[None])
+    mode: Mode | None = None
+    edits: list[Edit] = Field([], max_length=30, description="Applied in place of the message, which labels them.")
+
+
+class ChatResult(Result):
+    content: str
+    """The same as `reply`."""
+
+
+class Problem(BaseModel):
+    detail: Any
+
+
+async def _desk(request: Request) -> Desk:
+    desk: Desk = request.app.state.desk
+    return desk
+
+
+async def _user(
+    request: Request, user: Annotated[str | None, Query(description="Ignored where the token names a user.")] = None
+) -> str | None:
+    return user_of(request.scope)
+
+
+TheDesk = Annotated[Desk, Depends(_desk)]
+User = Annotated[str | None, Depends(_user)]
+Number = Annotated[int | None, Query(description="By default, the standing version.")]
+_EVENTS: dict[int | str, Any] = {200: {"content": {"text/event-stream": {}}}}
+
+api = APIRouter(
+    prefix="/api",
+    dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the description; the guard does the checking
+    responses={status: {"model": Problem} for status in (400, 401, 403, 404, 413, 422, 429, 503)},
+)
+
+
+def _with_content(result: Result) -> ChatResult:
+    return ChatResult.model_construct(**dict(result), content=result.reply)
+
+
+def _events(run: Run, desk: Desk) -> Response:
+    async def events() -> AsyncIterator[dict[str, str]]:
+        async for record in run.records():
+            yield {"event": "trace", "data": record.model_dump_json()}
+        try:
+            result = await run.result()
+        except TripwrightError as error:  # too late for a status code
+            result = Result(status="failed", thread=run.thread, reply=str(error))
+        yield {"event": "result", "data": _with_content(result).model_dump_json()}
+
+    headers, grace = {"X-Thread": quote(run.thread)}, desk.settings.shutdown_timeout
+    return EventSourceResponse(events(), headers=headers, sep="\n", shutdown_grace_period=grace)
+
+
+@api.post("/chat", response_model=ChatResult, responses=_EVENTS)
+async def chat(
+    body: Chat,
+    request: Request,
+    desk: TheDesk,
+    user: User,
+    idempotency_key: Annotated[str | None, Header(description="A turn that is sent again is taken once.")] = None,
+) -> Any:
+    """One turn. With `Accept: text/event-stream`, a `trace` event for each record and then a `result` event."""
+    if not (said := [message for message in body.messages if message.role == "user"]):
+        raise InputError("There is no message with the role user.")
+    check_name("key", idempotency_key)
+    message = as_message(said[-1].text, body.edits)
+    message.id = idempotency_key or None
+    run = await desk.start(Turn(message, body.thread, user, body.mode))
+    if "text/event-stream" in request.headers.get("accept", ""):
+        return _events(run, desk)
+    return _with_content(await run.result())
+
+
+@api.get("/trips")
+async def trips(desk: TheDesk, user: User) -> list[TripSummary]:
+    """The saved trips, the latest first."""
+    return await desk.background.run(lambda engine: engine.archive.trips(user))
+
+
+@api.get("/trips/{thread:path}/versions")
+async def versions(thread: str, desk: TheDesk, user: User) -> list[TripSummary]:
+    """A trip's versions, the first first."""
+    return await desk.background.run(lambda engine: engine.versions(thread, user))
+
+
+@api.get("/trips/{thread:path}/turns")
+async def turns(thread: str, desk: TheDesk, user: User) -> Conversation:
+    """A thread's conversation, with each turn's trace."""
+    return await desk.background.run(lambda engine: engine.conversation(thread, user))
+
+
+@api.get("/trips/{thread:path}/events", response_class=Response, responses=_EVENTS | {204: {}})
+async def events(thread: str, desk: TheDesk, user: User) -> Response:
+    """Follows the running turn from its start. 204 if none is running."""
+    runs = desk.running(thread, user)
+    return _events(runs[0], desk) if runs else Response(status_code=204)
+
+
+@api.post("/trips/{thread:path}/stop")
+async def stop(thread: str, desk: TheDesk, user: User) -> dict[Literal["stopped"], bool]:
+    """Stops the running turn. The message "continue" resumes it."""
+    return {"stopped": await desk.stop(thread, user)}
+
+
+@api.get(
+    "/trips/{thread:path}/export.{format}",
+    response_class=Response,
+    responses={200: {"content": {media: {} for media in MEDIA_TYPES.values()}}},
+)
+async def download(
+    thread: str, format: Format, desk: TheDesk, user: User, version: Number = None, language: Language | None = None
+) -> Response:
+    """A plan as a file."""
+    result = await desk.background.run(lambda engine: engine.trip(thread, user, version, language))
+    assert result.request, "a plan has its request"
+    name = "-".join([*(city.label("en") for city in result.request.destinations), str(result.request.start_date)])
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}.{format}"}
+    return Response(await asyncio.to_thread(export, result, format), headers=headers, media_type=MEDIA_TYPES[format])
+
+
+@api.get("/trips/{thread:path}")
+async def trip(
+    thread: str, desk: TheDesk, user: User, version: Number = None, language: Language | None = None
+) -> Result:
+    """A trip's plan."""
+    return await desk.background.run(lambda engine: engine.trip(thread, user, version, language))
+
+
+@api.delete("/trips/{thread:path}", status_code=204)
+async def delete_trip(thread: str, desk: TheDesk, user: User) -> None:
+    """Deletes a trip, with its conversation and all its versions."""
+    await desk.stop(thread, user)
+    await desk.background.run(lambda engine: engine.delete(thread, user))
+
+
+@api.get("/memory")
+async def memory(desk: TheDesk, user: User) -> dict[str, Fact]:
+    """What is remembered about the user, by key."""
+    return {fact.key: fact for fact in await desk.background.run(lambda engine: engine.archive.facts(user))}
+
+
+@api.delete("/memory", status_code=204)
+async def forget(desk: TheDesk, user: User, key: str | None = None) -> None:
+    """Forgets one fact, or with no key all."""
+    if not user:
+        raise InputError("Say whose memory, with ?user=.")
+    await desk.background.run(lambda engine: engine.forget(user, key))

@@ -1,0 +1,89 @@
+"""Puts the server together, and runs it."""
+
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from math import ceil
+from typing import Any, Literal
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from starlette.responses import Response
+from starlette.staticfiles import StaticFiles
+
+from tripwright.background import Background
+from tripwright.serving.api import api
+from tripwright.serving.desk import Desk
+from tripwright.serving.guard import LARGEST_BODY, Guard, is_local, refusal
+from tripwright.serving.logs import start_logging
+from tripwright.serving.page import page
+from tripwright.tools.services import Services
+from tripwright.tools.settings import Settings
+from tripwright.trip.errors import InputError, SettingsError, TripwrightError
+from tripwright.views import STATIC
+
+
+def make_app(background: Background, address: str) -> FastAPI:
+    desk = Desk(background)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        await desk.drain()
+
+    app = FastAPI(
+        title="Tripwright",
+        version=version("tripwright"),
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        max_body_size=LARGEST_BODY,  # for a body that does not state its length
+        lifespan=lifespan,
+    )
+    app.state.desk = desk
+    app.add_middleware(Guard, desk=desk, address=address)
+    app.include_router(api)
+    app.include_router(page)
+    app.mount("/static", StaticFiles(directory=STATIC, follow_symlink=True))
+
+    @app.get("/health")
+    async def health() -> dict[Literal["status"], str]:
+        """Needs no token."""
+        return {"status": "ok"}
+
+    @app.exception_handler(TripwrightError)
+    async def refused(request: Request, error: TripwrightError) -> Response:
+        return refusal(error)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(request: Request, error: RequestValidationError) -> Response:
+        """FastAPI's own answer repeats the input, which may not be fit for JSON."""
+        first: Any = error.errors()[0]
+        return refusal(InputError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}."))
+
+    return app
+
+
+def listen(settings: Settings, host: str, port: int) -> socket.socket:
+    if not is_local(host) and not (settings.token or settings.tokens):
+        raise SettingsError(f"To listen on {host}, set TRIPWRIGHT_TOKEN or TRIPWRIGHT_TOKENS first.")
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:
+        raise SettingsError(f"Cannot listen on {host}, port {port}: {error}.") from None
+
+
+def serve(settings: Settings, host: str, port: int) -> None:
+    with listen(settings, host, port) as listener:
+        start_logging(settings)
+        background = Background(Services(settings))
+        try:
+            grace = ceil(settings.shutdown_timeout)
+            config = uvicorn.Config(make_app(background, host), log_config=None, timeout_graceful_shutdown=grace)
+            name = f"[{host}]" if ":" in host else host
+            print(f"Tripwright is at http://{name}:{listener.getsockname()[1]}", flush=True)
+            uvicorn.Server(config).run([listener])
+        finally:
+            background.close()

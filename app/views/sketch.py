@@ -1,0 +1,136 @@
+"""The geometry of the route sketch, which needs no tiles and no script."""
+
+from dataclasses import dataclass
+from itertools import combinations, groupby
+from math import cos, floor, hypot, log10, radians, sin
+from collections.abc import Iterator
+from statistics import median_low
+from typing import NamedTuple
+
+from tripwright.trip.geo import km
+from tripwright.trip.names import HAN
+from tripwright.trip.shortlist import FARTHEST_KM
+
+WIDTH, HEIGHT, MARGIN = 420, 340, 44
+_KM_A_DEGREE = 111.2
+_APART = 26  # between the centres of two marks
+_LONGEST_LABEL = 150
+
+
+class Point(NamedTuple):
+    lat: float
+    lon: float
+    name: str
+    kind: str
+    day: int
+    colour: int
+    number: int | None
+    stop: str | None
+    """The id of its row in the timeline."""
+
+
+class Label(NamedTuple):
+    text: str
+    x: float
+    y: float
+    width: float
+
+
+@dataclass
+class Mark:
+    point: Point
+    x: float
+    y: float
+    far: int | None
+    """How many kilometres out it really is, where it has been drawn closer."""
+    label: Label | None = None
+
+
+class Sketch(NamedTuple):
+    marks: list[Mark]
+    lines: list[tuple[int, list[Mark]]]
+    """Each day's colour and way."""
+    scale: tuple[float, float]
+    """A round number of kilometres, and its length."""
+    width: int = WIDTH
+    height: int = HEIGHT
+
+
+def near_each_other(points: list[Point]) -> list[Point]:
+    """A day that ends in another city is drawn where its sights are."""
+    anchor = next((point for point in points if point.number), points[-1] if points else None)
+    return [point for point in points if anchor and km(anchor, point) < FARTHEST_KM]
+
+
+def sketch(points: list[Point], *, labelled: bool) -> Sketch | None:
+    if not points:
+        return None
+    origin = points[0]
+    squeeze = cos(radians(origin.lat))
+    xs = [((point.lon - origin.lon + 180) % 360 - 180) * squeeze * _KM_A_DEGREE for point in points]
+    ys = [(origin.lat - point.lat) * _KM_A_DEGREE for point in points]
+    xs, ys, fars = map(list, zip(*_drawn_in(xs, ys), strict=True))
+    spans = max(max(xs) - min(xs), 1), max(max(ys) - min(ys), 1)
+    zoom = min((WIDTH - 2 * MARGIN) / spans[0], (HEIGHT - 2 * MARGIN) / spans[1])
+    marks: dict[tuple[float, float, int | None], Mark] = {}
+    for point, x, y, far in zip(points, xs, ys, fars, strict=True):  # the hotel comes twice, and gets one mark
+        at = WIDTH / 2 + (x - (max(xs) + min(xs)) / 2) * zoom, HEIGHT / 2 + (y - (max(ys) + min(ys)) / 2) * zoom
+        marks[point.lat, point.lon, point.number] = Mark(point, *at, far)
+    _spread(drawn := list(marks.values()))
+    if labelled:
+        _label(drawn)
+    lines = [
+        (colour, [marks[point.lat, point.lon, point.number] for point in way])
+        for (_, colour), way in groupby(points, key=lambda point: (point.day, point.colour))
+    ]
+    most = WIDTH / 4 / zoom
+    length = max(step * 10.0 ** floor(log10(most)) for step in (1, 2, 5) if step * 10.0 ** floor(log10(most)) <= most)
+    return Sketch(drawn, lines, (length, length * zoom))
+
+
+def _drawn_in(xs: list[float], ys: list[float]) -> Iterator[tuple[float, float, int | None]]:
+    """Drawn to scale, a day trip would leave the whole town on one spot."""
+    centre = median_low(xs), median_low(ys)
+    ways = [(x - centre[0], y - centre[1]) for x, y in zip(xs, ys, strict=True)]
+    edge = max(4, 2 * median_low(hypot(*way) for way in ways))
+    for x, y in ways:
+        distance = hypot(x, y)
+        share = (edge + log10(distance / edge) * edge / 2) / distance if distance > 1.5 * edge else 1
+        yield x * share, y * share, round(distance) if share < 1 else None
+
+
+def _spread(marks: list[Mark]) -> None:
+    for n, mark in enumerate(marks):  # marks on the very same spot need a direction to part in
+        mark.x, mark.y = mark.x + cos(n) / 10, mark.y + sin(n) / 10
+    for _ in range(60):
+        close = [(a, b) for a, b in combinations(marks, 2) if hypot(a.x - b.x, a.y - b.y) < _APART - 1]
+        if not close:
+            break
+        for a, b in close:
+            distance = hypot(dx := a.x - b.x, dy := a.y - b.y) or 1
+            push = max(0, _APART - distance) / distance / 2
+            for mark, sign in ((a, push), (b, -push)):
+                mark.x = min(max(mark.x + sign * dx, 14), WIDTH - 14)
+                mark.y = min(max(mark.y + sign * dy, 14), HEIGHT - 14)
+
+
+def _width(text: str) -> float:
+    return sum(12 if HAN.match(letter) else 6.6 for letter in text)
+
+
+def _label(marks: list[Mark]) -> None:
+    """A name goes on the first side of its mark where it covers nothing."""
+    taken = [(mark.x - 12, mark.y - 12, mark.x + 12, mark.y + (28 if mark.far else 12)) for mark in marks]
+    for mark in (mark for mark in marks if mark.point.number):
+        text = mark.point.name[:60]
+        while _width(text) > _LONGEST_LABEL:
+            text = text[:-2].rstrip() + "…"
+        width = _width(text)
+        centred = min(max(mark.x - width / 2, 4), WIDTH - width - 4)
+        sides = (mark.x + 15, mark.y), (mark.x - 15 - width, mark.y), (centred, mark.y - 21), (centred, mark.y + 21)
+        for x, y in sides:
+            covers = any(x < c and a < x + width and y - 7 < d and b < y + 7 for a, b, c, d in taken)
+            if not covers and 2 <= x <= WIDTH - width - 2 and 8 <= y <= HEIGHT - 8:
+                taken.append((x, y - 7, x + width, y + 7))
+                mark.label = Label(text, x, y, width)
+                break
