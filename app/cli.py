@@ -16,7 +16,7 @@ from tripwright.trip.messages import LOCAL_USER, check_message
 
 EXIT_STATUS = {"planned": 0, "answered": 0, "failed": 1, "needs_input": 3, "infeasible": 4}
 WRONG_USAGE = 2
-COMMANDS = ("ask", "chat", "doctor", "guide", "memory", "serve", "trips")
+COMMANDS = ("ask", "chat", "check", "doctor", "guide", "mcp", "memory", "serve", "trips")
 
 Thread = Annotated[str | None, typer.Option(metavar="ID", help="Go on with this thread.")]
 Mode = Annotated[str | None, typer.Option(metavar="NAME", help="auto, static, plan, react or rewoo.")]
@@ -106,6 +106,36 @@ def serve(
     from tripwright.tools.settings import load_settings
 
     serve(load_settings(mode=mode, today=today, offline=offline or None, guides=guides), host, port)
+
+
+@app.command()
+def mcp(
+    user: User = LOCAL_USER, mode: Mode = None, today: Today = None, offline: Offline = False, guides: Guides = None
+) -> None:
+    """Be an MCP server on standard input and output."""
+    from tripwright.serving.mcp_server import serve_stdio
+    from tripwright.tools.settings import load_settings
+
+    serve_stdio(load_settings(mode=mode, today=today, offline=offline or None, guides=guides), user)
+
+
+@app.command()
+def check(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Text, Markdown, CSV or JSON.")],
+    city: Annotated[str | None, typer.Option(metavar="NAME", help="If the file does not tell.")] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
+    today: Today = None,
+    offline: Offline = False,
+    guides: Guides = None,
+) -> None:
+    """Check anyone's itinerary for closed doors, impossible legs and wrong sums."""
+    from tripwright.tools.auditing import audit_file
+    from tripwright.tools.settings import load_settings
+    from tripwright.trip.wording.markdown import unescape
+
+    found = audit_file(file, city, load_settings(today=today, offline=offline or None, guides=guides))
+    print(found.model_dump_json(indent=2) if json else unescape(found.reply))
+    raise typer.Exit(0 if found.ok else 1)
 
 
 @app.command()

@@ -48,8 +48,9 @@ async def _report(services: Services) -> bool:
 
 
 async def _home(services: Services) -> AsyncIterator[Finding]:
-    async with open_storage(services.settings.home):
-        yield "ok", "home", str(services.settings.home)
+    settings = services.settings
+    async with open_storage(settings):
+        yield "ok", "home", f"{settings.home}{'; threads and memory are in PostgreSQL' * bool(settings.database_url)}"
 
 
 async def _guides(services: Services) -> AsyncIterator[Finding]:

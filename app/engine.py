@@ -2,10 +2,11 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AsyncExitStack, nullcontext
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from typing import Any, NamedTuple, cast
 from uuid import uuid4
+from weakref import WeakValueDictionary
 
 from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
@@ -83,19 +84,23 @@ class Engine:
     def __init__(self, services: Services) -> None:
         self.services = services
         self._stack = AsyncExitStack()
+        self._waiting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self.outages: tuple[type[Exception], ...] = ()
 
     async def open(self) -> None:
-        self._storage = storage = await self._stack.enter_async_context(open_storage(self.services.settings.home))
+        self._storage = storage = await self._stack.enter_async_context(open_storage(self.services.settings))
         self._stack.push_async_callback(self.services.close)
         self._graph = build(self.services).compile(storage.checkpointer, store=storage.store)
-        self.archive = Archive(storage.store)
+        self.archive, self.outages = Archive(storage.store), storage.outages
 
     async def close(self) -> None:
-        running = asyncio.all_tasks() - {asyncio.current_task()}
-        for task in running:
-            task.cancel()
-        await asyncio.gather(*running, return_exceptions=True)
         await self._stack.aclose()
+
+    @asynccontextmanager
+    async def _holding(self, thread: str) -> AsyncIterator[None]:
+        """One turn of a thread at a time; those of this process in the order that they came."""
+        async with self._waiting.setdefault(thread, asyncio.Lock()), self._storage.lock(thread):
+            yield
 
     async def admit(self, thread: str, user: str | None) -> bool:
         """Whether the thread exists. Another user's is refused."""
@@ -110,7 +115,7 @@ class Engine:
         check_name("thread", thread)
         # Offline means that nothing leaves, LangSmith's traces included.
         with tracing_context(enabled=False) if self.services.settings.offline else nullcontext():
-            async with self._storage.turn_of(thread):
+            async with self._holding(thread):
                 result = await self._take(turn._replace(thread=thread), report)
                 await self._storage.prune(thread)
         return Result.model_validate(result)
@@ -177,7 +182,7 @@ class Engine:
 
     async def delete(self, thread: str, user: str | None) -> None:
         await self._saved(thread, user)
-        async with self._storage.turn_of(thread):
+        async with self._holding(thread):
             await self._saved(thread, user)  # it may have changed hands meanwhile
             await self._storage.checkpointer.adelete_thread(thread)
             await self.archive.delete(thread)

@@ -10,7 +10,7 @@ from langgraph.store.base import BaseStore, Item
 from pydantic import AwareDatetime, BaseModel
 
 from tripwright.nodes.result import Pending, Status
-from tripwright.nodes.state import FORMAT
+from tripwright.nodes.state import FORMAT, Json
 from tripwright.nodes.trace import TraceRecord
 from tripwright.nodes.version import Version
 from tripwright.trip.errors import SettingsError
@@ -136,7 +136,23 @@ class Archive:
         found = [Exchange.model_validate(_value(item)) for item in await self._all(("turns", _label(thread)))]
         return sorted(found, key=lambda each: each.at)
 
+    async def keep_task(self, user: str | None, thread: str, id: str, task: Json) -> None:
+        """An A2A task."""
+        await self._put(("tasks", _label(user)), _label(id), thread=_label(thread), task=task)
+
+    async def task(self, user: str | None, id: str) -> Json | None:
+        item = await self.store.aget(("tasks", _label(user)), _label(id))
+        return _value(item)["task"] if item else None
+
+    async def tasks(self, user: str | None) -> list[Json]:
+        return [_value(item)["task"] for item in await self._all(("tasks", _label(user)))]
+
+    async def drop_task(self, user: str | None, id: str) -> None:
+        await self.store.adelete(("tasks", _label(user)), _label(id))
+
     async def delete(self, thread: str) -> None:
+        for item in await self._all(("tasks",), thread=_label(thread)):
+            await self.store.adelete(item.namespace, item.key)
         for kind in ("versions", "summaries", "turns"):
             for item in await self._all((kind, _label(thread))):
                 await self.store.adelete(item.namespace, item.key)

@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from tripwright.nodes.bench import Bench
@@ -88,8 +89,11 @@ async def run(task: Task, bench: Bench) -> Draft:
         for shortlist, own in zip(lists, facts, strict=True)
     ]
 
-    def schedule(briefs: list[Brief]) -> Outcome:
-        return plan_rest(briefs, last.itinerary, rework, last.draft.level) if last and rework.now else plan(*briefs)
+    async def schedule(briefs: list[Brief]) -> Outcome:
+        run = bench.services.workers.run
+        if last and rework.now:
+            return await run(partial(plan_rest, briefs, last.itinerary, rework, last.draft.level))
+        return await run(partial(plan, *briefs))
 
     itinerary, notes, left_out, level = await routed(schedule, briefs, bench)
     if not itinerary:

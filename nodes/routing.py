@@ -1,7 +1,6 @@
 """Has a routing service time the legs of a plan, and repairs the schedule where they differ from the estimates."""
 
-import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from tripwright.nodes.bench import Bench
@@ -31,8 +30,8 @@ def measures_of(last: Version) -> Measures:
     }
 
 
-async def routed(schedule: Callable[[list[Brief]], Outcome], briefs: list[Brief], bench: Bench) -> Outcome:
-    outcome = await asyncio.to_thread(schedule, briefs)
+async def routed(schedule: Callable[[list[Brief]], Awaitable[Outcome]], briefs: list[Brief], bench: Bench) -> Outcome:
+    outcome = await schedule(briefs)
     failures: list[str] = []
     edited = briefs[0].precedent is not None
     for _ in range(MOST_ROUNDS):
@@ -43,7 +42,7 @@ async def routed(schedule: Callable[[list[Brief]], Outcome], briefs: list[Brief]
             break
         precedent = replace(Precedent.of(outcome.itinerary, outcome.level), edited=edited)
         briefs = [replace(brief, precedent=precedent) for brief in measured]
-        outcome = await asyncio.to_thread(schedule, briefs)
+        outcome = await schedule(briefs)
     return outcome._replace(notes=[*outcome.notes, *(warning("routes_failed", reason=why) for why in failures[:1])])
 
 

@@ -12,6 +12,7 @@ import pytest
 from langchain_core.tools import tool
 
 from tests.loopback import Server
+from tests.postgres import PROGRAMS, cluster
 from tests.scripted import ScriptedModel, calls
 from tripwright import Planner
 
@@ -104,6 +105,14 @@ def serve():
 
     with ExitStack() as stack:
         yield lambda **settings: stack.enter_context(served(**{"today": TODAY, "shutdown_timeout": 1} | settings))
+
+
+@pytest.fixture
+def database():
+    if not PROGRAMS:
+        pytest.skip("PostgreSQL is not installed")
+    with cluster() as running:
+        yield running
 
 
 @pytest.fixture

@@ -1,8 +1,12 @@
-"""The real server, on a thread of this process."""
+"""The real server, on a thread of this process or as the command."""
 
 import json
+import os
+import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
+from subprocess import PIPE, Popen
 from threading import Thread
 
 import httpx
@@ -29,6 +33,23 @@ def served(tools=(), **given):
         server.should_exit = True
         thread.join(10)
         background.close()
+
+
+@contextmanager
+def spawned(log, **settings):
+    """The client has the server's `process`."""
+    environment = os.environ | {f"TRIPWRIGHT_{name.upper()}": str(value) for name, value in settings.items()}
+    command = [Path(sys.executable).with_name("tripwright"), "serve", "--port", "0"]
+    with log.open("a") as errors, Popen(command, env=environment, stdout=PIPE, stderr=errors, text=True) as process:
+        try:
+            said = process.stdout.readline()
+            assert said, log.read_text()
+            with Client(base_url=said.split()[-1], trust_env=False, timeout=60) as client:
+                client.process = process
+                client.get("/health")
+                yield client
+        finally:
+            process.kill()
 
 
 def bearer(token):

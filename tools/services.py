@@ -19,8 +19,9 @@ from tripwright.tools.routes import Routes
 from tripwright.tools.settings import Agent, Endpoint, Settings, load_settings
 from tripwright.tools.toolbox import toolbox
 from tripwright.tools.weather import Outlook, outlook
+from tripwright.tools.workers import Workers
 from tripwright.trip.city import City
-from tripwright.trip.errors import SettingsError
+from tripwright.trip.errors import InputError, SettingsError
 from tripwright.trip.reading.atlas import Town
 from tripwright.trip.reading.cities import look_up
 
@@ -28,7 +29,7 @@ from tripwright.trip.reading.cities import look_up
 class Services:
     """Reads files as it starts, so make it outside an event loop."""
 
-    def __init__(self, settings: Settings | None = None, tools: Sequence[BaseTool] = ()) -> None:
+    def __init__(self, settings: Settings | None = None, tools: Sequence[BaseTool] = (), workers: int = 0) -> None:
         self.settings = settings = settings or load_settings()
         self.clock = Clock(settings.today)
         self.atlas = LocalAtlas(settings.guides, starter_guides=settings.starter_guides)
@@ -53,6 +54,7 @@ class Services:
         self._models: dict[Endpoint, Model] = {}
         self.approvals: set[str] = set()
         """Calls approved and not yet started. It dies with the process, so a restart cannot run one twice."""
+        self.workers = Workers(workers)
 
     def model(self, agent: Agent) -> Model | None:
         settings = self.settings
@@ -87,6 +89,15 @@ class Services:
             raise faults[0]
         return []
 
+    async def city_called(self, name: str) -> City:
+        try:
+            towns = await self.find_towns(name[:100])
+        except ServiceError as error:
+            raise InputError(f"{name!r} could not be looked up: {error}.") from None
+        if not towns:
+            raise InputError(f"No city called {name!r} is known.")
+        return towns[0].city
+
     async def weather(self, city: City, dates: Sequence[date]) -> Outlook:
         guide = await asyncio.to_thread(self.atlas.guide, city)
         return await outlook(city, dates, guide, self._provider, self._open_meteo)
@@ -98,3 +109,4 @@ class Services:
         )
         await self.places.close()
         await asyncio.gather(self.http.close(), *models, *servers)
+        self.workers.close()

@@ -146,6 +146,8 @@ class Settings(BaseSettings):
     amap_key: Key | None = None
     amap_url: Url = "https://restapi.amap.com"
 
+    database_url: SecretStr | None = None
+    workers: int | None = Field(None, ge=0, le=256)
     token: Key | None = None
     tokens: Annotated[dict[User, Key], NoDecode, BeforeValidator(_tokens)] = {}
     public_url: Url | None = None

@@ -1,7 +1,7 @@
 """All that is known of one city."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from datetime import time
 from functools import cached_property
 from itertools import pairwise
@@ -71,9 +71,9 @@ class Climate(Frozen):
 Priced = TypeVar("Priced", bound=Frozen)
 
 
-def converted(thing: Priced, rate: float, *fields: str) -> Priced:
-    prices = {field: getattr(thing, field) for field in fields}
-    return thing.model_copy(update={field: price and round(price * rate, 2) for field, price in prices.items()})
+def converted(thing: Priced, rate: float, *names: str) -> Priced:
+    prices = {name: getattr(thing, name) for name in names}
+    return thing.model_copy(update={name: price and round(price * rate, 2) for name, price in prices.items()})
 
 
 def with_shared_reach(places: Sequence[Place]) -> tuple[Place, ...]:
@@ -97,6 +97,10 @@ class Guide:
     dishes: tuple[Dish, ...] = ()
     climate: Climate | None = None
     waters: tuple[Water, ...] = ()
+
+    def __getstate__(self) -> dict[str, object]:
+        """Its indexes are quicker made again than sent to a worker."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
     def by_id(self) -> dict[str, Place]:

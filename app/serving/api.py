@@ -16,7 +16,10 @@ from tripwright.nodes.archive import TripSummary
 from tripwright.nodes.result import Result
 from tripwright.serving.desk import Desk, Run
 from tripwright.serving.guard import user_of
+from tripwright.tools.auditing import audit
 from tripwright.tools.settings import Mode
+from tripwright.trip.audit.findings import Audit
+from tripwright.trip.audit.written import Name, WrittenTrip
 from tripwright.trip.edits import Edit
 from tripwright.trip.errors import InputError, TripwrightError
 from tripwright.trip.messages import LONGEST_NAME, check_name
@@ -47,6 +50,11 @@ class Chat(BaseModel):
 class ChatResult(Result):
     content: str
     """The same as `reply`."""
+
+
+class Check(BaseModel):
+    itinerary: WrittenTrip | str = Field(examples=["14 July 2027\n09:00-12:00 Louvre\n12:05 Versailles"])
+    city: Name | None = Field(None, examples=["Paris"])
 
 
 class Problem(BaseModel):
@@ -80,7 +88,7 @@ def _with_content(result: Result) -> ChatResult:
     return ChatResult.model_construct(**dict(result), content=result.reply)
 
 
-def _events(run: Run, desk: Desk) -> Response:
+def _events(run: Run) -> Response:
     async def events() -> AsyncIterator[dict[str, str]]:
         async for record in run.records():
             yield {"event": "trace", "data": record.model_dump_json()}
@@ -90,8 +98,7 @@ def _events(run: Run, desk: Desk) -> Response:
             result = Result(status="failed", thread=run.thread, reply=str(error))
         yield {"event": "result", "data": _with_content(result).model_dump_json()}
 
-    headers, grace = {"X-Thread": quote(run.thread)}, desk.settings.shutdown_timeout
-    return EventSourceResponse(events(), headers=headers, sep="\n", shutdown_grace_period=grace)
+    return EventSourceResponse(events(), headers={"X-Thread": quote(run.thread)}, sep="\n")
 
 
 @api.post("/chat", response_model=ChatResult, responses=_EVENTS)
@@ -110,8 +117,14 @@ async def chat(
     message.id = idempotency_key or None
     run = await desk.start(Turn(message, body.thread, user, body.mode))
     if "text/event-stream" in request.headers.get("accept", ""):
-        return _events(run, desk)
+        return _events(run)
     return _with_content(await run.result())
+
+
+@api.post("/check")
+async def check(body: Check, desk: TheDesk) -> Audit:
+    """Checks an itinerary that anyone wrote, for closed doors, impossible legs and wrong sums."""
+    return await desk.background.run(lambda engine: audit(body.itinerary, body.city, engine.services))
 
 
 @api.get("/trips")
@@ -136,7 +149,7 @@ async def turns(thread: str, desk: TheDesk, user: User) -> Conversation:
 async def events(thread: str, desk: TheDesk, user: User) -> Response:
     """Follows the running turn from its start. 204 if none is running."""
     runs = desk.running(thread, user)
-    return _events(runs[0], desk) if runs else Response(status_code=204)
+    return _events(runs[0]) if runs else Response(status_code=204)
 
 
 @api.post("/trips/{thread:path}/stop")

@@ -1,6 +1,9 @@
 """Puts the server together, and runs it."""
 
+import os
+import signal
 import socket
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -10,28 +13,38 @@ from typing import Any, Literal
 import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
+from sse_starlette.sse import AppStatus
 from starlette.responses import Response
+from starlette.routing import Route
 from starlette.staticfiles import StaticFiles
 
 from tripwright.background import Background
+from tripwright.serving.a2a_agent import a2a_agent
 from tripwright.serving.api import api
 from tripwright.serving.desk import Desk
 from tripwright.serving.guard import LARGEST_BODY, Guard, is_local, refusal
 from tripwright.serving.logs import start_logging
+from tripwright.serving.mcp_server import mcp_server
 from tripwright.serving.page import page
 from tripwright.tools.services import Services
 from tripwright.tools.settings import Settings
 from tripwright.trip.errors import InputError, SettingsError, TripwrightError
 from tripwright.views import STATIC
 
+MOST_WORKERS = 4  # by default; one process cannot keep more busy
+
 
 def make_app(background: Background, address: str) -> FastAPI:
     desk = Desk(background)
+    mcp, (a2a, a2a_routes) = mcp_server(desk), a2a_agent(desk)
+    AppStatus.enable_automatic_graceful_drain = False  # or a shutdown would cut off the turns that are being streamed
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        yield
-        await desk.drain()
+        async with mcp.session_manager.run():
+            yield
+            await desk.drain()
+            await a2a.aclose()
 
     app = FastAPI(
         title="Tripwright",
@@ -46,6 +59,8 @@ def make_app(background: Background, address: str) -> FastAPI:
     app.add_middleware(Guard, desk=desk, address=address)
     app.include_router(api)
     app.include_router(page)
+    # With no sessions there is nothing to listen to, so /mcp takes no GET.
+    app.router.routes += [Route("/mcp", mcp.streamable_http_app(), methods=["POST"]), *a2a_routes]
     app.mount("/static", StaticFiles(directory=STATIC, follow_symlink=True))
 
     @app.get("/health")
@@ -78,7 +93,10 @@ def listen(settings: Settings, host: str, port: int) -> socket.socket:
 def serve(settings: Settings, host: str, port: int) -> None:
     with listen(settings, host, port) as listener:
         start_logging(settings)
-        background = Background(Services(settings))
+        workers = min(os.cpu_count() or 1, MOST_WORKERS) if settings.workers is None else settings.workers
+        background = Background(Services(settings, workers=workers))
+        # Uvicorn raises the signal again once it has finished, which would skip the closing below.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         try:
             grace = ceil(settings.shutdown_timeout)
             config = uvicorn.Config(make_app(background, host), log_config=None, timeout_graceful_shutdown=grace)

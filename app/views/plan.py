@@ -12,7 +12,7 @@ from tripwright.trip.itinerary import Day, Item, Itinerary
 from tripwright.trip.languages import PAGES
 from tripwright.trip.place import Place
 from tripwright.trip.request import Request
-from tripwright.trip.wording.page import DayPage, Page, Row, describe, lay_out, spending
+from tripwright.trip.wording.page import DayPage, Page, Row, clock_spans, describe, lay_out, spending
 from tripwright.trip.wording.phrases import Voice
 from tripwright.views import STATIC, templates
 from tripwright.views.sketch import Point, Sketch, near_each_other, sketch
@@ -110,7 +110,6 @@ class PlanView:
             return Stop(row, id, None, None, False, False, None)
         settled = self.itinerary.settled_until
         spans = open_spans(place, day.date, self.request.city_on(day.date))
-        hours = ", ".join("–".join(f"{at // 60 % 24:02}:{at % 60:02}" for at in span) for span in spans or ())
         return Stop(
             row,
             id,
@@ -118,7 +117,11 @@ class PlanView:
             change=self._change(item, day_number),
             pinned=any(pin.place in place.names for pin in self.request.pins),
             editable=not (settled and item.start < settled),
-            hours=None if spans is None else "" if any(end - start >= 1440 for start, end in spans) else hours,
+            hours=None
+            if spans is None
+            else ""
+            if any(end - start >= 1440 for start, end in spans)
+            else clock_spans(spans),
         )
 
     def _change(self, item: Item, day: int) -> str | None:

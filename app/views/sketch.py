@@ -1,9 +1,9 @@
 """The geometry of the route sketch, which needs no tiles and no script."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, groupby
 from math import cos, floor, hypot, log10, radians, sin
-from collections.abc import Iterator
 from statistics import median_low
 from typing import NamedTuple
 

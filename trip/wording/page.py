@@ -1,6 +1,6 @@
 """An itinerary laid out in plain text, part by part. Markdown and the terminal each set this in their own way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -129,6 +129,10 @@ def describe(weather: Weather, say: Voice) -> str:
     if weather.month_rain_mm is not None:
         facts.append(say("month_rain", mm=round(weather.month_rain_mm)))
     return say(f"weather_{weather.basis}", facts=say.word("joints", "clause").join(facts))
+
+
+def clock_spans(spans: Iterable[Iterable[int]]) -> str:
+    return ", ".join("–".join(f"{minute // 60 % 24:02}:{minute % 60:02}" for minute in span) for span in spans)
 
 
 def _row(item: Item, currency: str, say: Voice) -> Row:

@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from weakref import WeakValueDictionary
 
 import aiosqlite
 from filelock import AsyncFileLock
@@ -34,26 +33,21 @@ class _Store(AsyncSqliteStore):
 
 
 @dataclass
-class Storage:
-    home: Path
+class Home:
+    folder: Path
     checkpointer: AsyncSqliteSaver
     store: AsyncSqliteStore
-
-    def __post_init__(self) -> None:
-        self._waiting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+    outages = (sqlite3.OperationalError,)
 
     @asynccontextmanager
-    async def turn_of(self, thread: str) -> AsyncIterator[None]:
-        """One turn of a thread at a time, in any process. The system frees the lock of a process that dies."""
-        name = hashlib.sha256(thread.encode(errors="surrogatepass")).hexdigest()[:32]
-        async with self._waiting.setdefault(thread, asyncio.Lock()), _lock(self.home, name):
+    async def lock(self, thread: str) -> AsyncIterator[None]:
+        async with _lock(self.folder, hashlib.sha256(thread.encode()).hexdigest()[:32]):
             try:
                 yield
             finally:  # a cancelled write must not keep the database locked
                 await asyncio.shield(self.checkpointer.conn.commit())
 
     async def prune(self, thread: str) -> None:
-        """Each step saved the whole state; once a turn is over, only the last is needed."""
         saver = self.checkpointer
         older = "thread_id = :t AND checkpoint_id < (SELECT MAX(checkpoint_id) FROM checkpoints WHERE thread_id = :t)"
         async with saver.lock:
@@ -90,7 +84,7 @@ def _prepare(home: Path) -> None:
 
 
 @asynccontextmanager
-async def open_storage(home: Path) -> AsyncIterator[Storage]:
+async def open_home(home: Path) -> AsyncIterator[Home]:
     path = home / "threads.sqlite"
     async with AsyncExitStack() as stack:
         try:
@@ -111,4 +105,4 @@ async def open_storage(home: Path) -> AsyncIterator[Storage]:
             raise SettingsError(
                 f"{path} cannot be opened: {error}. Move it away, or set TRIPWRIGHT_HOME to another folder."
             ) from None
-        yield Storage(home, saver, store)
+        yield Home(home, saver, store)

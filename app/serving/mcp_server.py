@@ -1,0 +1,116 @@
+"""The MCP server, for `tripwright mcp` and for /mcp under `serve`."""
+
+import asyncio
+from datetime import date, timedelta
+from typing import Annotated, Any
+
+from mcp.server.fastmcp import Context, FastMCP
+from mcp.server.transport_security import TransportSecuritySettings
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from pydantic import BaseModel, Field
+
+from tripwright.background import Background
+from tripwright.engine import Engine, Turn, as_message
+from tripwright.nodes.result import Result
+from tripwright.serving.desk import Desk
+from tripwright.serving.guard import user_of
+from tripwright.serving.logs import start_logging
+from tripwright.tools.auditing import audit
+from tripwright.tools.services import Services
+from tripwright.tools.settings import Settings
+from tripwright.tools.weather import Outlook
+from tripwright.trip.audit.findings import Audit
+from tripwright.trip.audit.written import Day, Name, WrittenTrip
+from tripwright.trip.city import City
+from tripwright.trip.errors import InputError
+from tripwright.trip.place import Kind, Place
+from tripwright.trip.request import MOST_DAYS
+from tripwright.trip.searching import search
+
+_LOOKS = ToolAnnotations(readOnlyHint=True)
+
+
+class Places(BaseModel):
+    city: City
+    places: list[Place]
+
+
+def mcp_server(desk: Desk, local_user: str | None = None) -> FastMCP:
+    """`local_user` is who speaks on standard input. Over HTTP the guard says who, and checks Host and Origin."""
+    unguarded = TransportSecuritySettings(enable_dns_rebinding_protection=False)
+    server = FastMCP("tripwright", stateless_http=True, transport_security=unguarded)
+    run = desk.background.run
+
+    @server.tool(annotations=ToolAnnotations(destructiveHint=False))
+    async def plan_trip(
+        request: Annotated[str, Field(description="The traveller's own words, in Chinese or English.")],
+        context: Context[Any, Any, Any],
+        thread: Annotated[str | None, Field(description="From an earlier result, to go on with that trip.")] = None,
+    ) -> Annotated[CallToolResult, Result]:
+        """Plan a trip from one sentence: real places, open at that hour, within the budget.
+
+        With `thread`, change the plan, ask about it, or answer the question of a result that is `needs_input`.
+        """
+        http = context.request_context.request
+        turn = await desk.start(Turn(as_message(request), thread, user_of(http.scope) if http else local_user, None))
+        try:
+            steps = 0
+            async for record in turn.records():
+                if record.type == "agent" and record.status == "running":
+                    await context.report_progress(steps := steps + 1, message=record.description)
+            result = await turn.result()
+        finally:
+            turn.task.cancel()  # the client has given up
+        return CallToolResult(
+            content=[
+                TextContent(type="text", text=f"{result.reply}\n\nstatus: {result.status}; thread: {result.thread}")
+            ],
+            structuredContent=result.model_dump(mode="json"),
+            isError=result.status == "failed",
+        )
+
+    @server.tool(annotations=_LOOKS)
+    async def get_weather(
+        city: Name, start_date: Day | None = None, days: Annotated[int, Field(ge=1, le=MOST_DAYS)] = 1
+    ) -> Outlook:
+        """A city's weather for each day, from today by default. `basis` tells a forecast from typical climate."""
+
+        async def look(engine: Engine) -> Outlook:
+            place = await engine.services.city_called(city)
+            first: date = start_date or engine.services.clock.today(place.zone)
+            return await engine.services.weather(place, [first + timedelta(n) for n in range(days)])
+
+        return await run(look)
+
+    @server.tool(annotations=_LOOKS)
+    async def search_places(
+        city: Name,
+        query: Annotated[str, Field(max_length=200, description='A name, or a kind such as "museums".')] = "",
+        kind: Kind | None = None,
+        limit: Annotated[int, Field(ge=1, le=50)] = 10,
+    ) -> Places:
+        """A city's sights, restaurants, stays or stations, with positions, hours and prices. Null is unknown."""
+        place = await run(lambda engine: engine.services.city_called(city))
+        survey = await run(lambda engine: engine.services.places.survey(place))
+        if not survey.guide:
+            raise InputError(" ".join([f"No places are known in {place.name}.", *survey.failures]))
+        return Places(city=place, places=(await asyncio.to_thread(search, survey.guide, query, kind))[:limit])
+
+    @server.tool(annotations=_LOOKS)
+    async def check_itinerary(
+        itinerary: Annotated[WrittenTrip | str, Field(description="Days of stops, or the same as text.")],
+        city: Name | None = None,
+    ) -> Audit:
+        """Check an itinerary that anyone wrote, for closed doors, impossible legs and wrong sums."""
+        return await run(lambda engine: audit(itinerary, city, engine.services))
+
+    return server
+
+
+def serve_stdio(settings: Settings, user: str) -> None:
+    start_logging(settings)
+    background = Background(Services(settings))
+    try:
+        mcp_server(Desk(background), user).run()
+    finally:
+        background.close()

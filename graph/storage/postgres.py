@@ -1,0 +1,87 @@
+"""Threads and memory in PostgreSQL, which any number of processes may share."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import psycopg
+from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
+from langgraph.store.postgres.aio import AsyncPostgresStore
+from psycopg.rows import DictRow, dict_row
+from psycopg_pool import AsyncConnectionPool
+
+from tripwright.nodes.state import FORMAT
+from tripwright.trip.errors import SettingsError
+
+PATIENCE = 10  # seconds to wait for a connection
+
+Connection = psycopg.AsyncConnection[DictRow]
+Pool = AsyncConnectionPool[Connection]
+
+
+class Database:
+    outages = (psycopg.OperationalError, psycopg.InterfaceError)
+
+    def __init__(self, data: Pool, locks: Pool) -> None:
+        self.checkpointer, self.store, self._locks = AsyncPostgresSaver(data), AsyncPostgresStore(data), locks
+
+    @asynccontextmanager
+    async def lock(self, thread: str) -> AsyncIterator[None]:
+        """If the lock is lost on the way, the commit fails, and so the turn is not acknowledged."""
+        async with self._locks.connection() as connection, connection.transaction():
+            await connection.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [f"thread {thread}"])
+            yield
+
+    async def prune(self, thread: str) -> None:
+        await self.checkpointer.aprune([thread])
+
+
+def _pool(url: str, size: int) -> Pool:
+    async def check(connection: Connection) -> None:
+        try:
+            await Pool.check_connection(connection)
+        except psycopg.Error:
+            await pool.check()  # after a restart all are dead, and the pool would pause longer after each
+            raise
+
+    options = {"autocommit": True, "row_factory": dict_row, "connect_timeout": PATIENCE}
+    pool: Pool = AsyncConnectionPool(
+        url, kwargs=options, min_size=1, max_size=size, open=False, check=check, timeout=PATIENCE, reconnect_timeout=3
+    )
+    return pool
+
+
+async def _prepare(url: str) -> None:
+    async with await psycopg.AsyncConnection.connect(
+        url, autocommit=True, row_factory=dict_row, connect_timeout=PATIENCE
+    ) as connection:
+
+        async def one(query: str) -> object:
+            return next(iter((await (await connection.execute(query)).fetchone() or {}).values()), None)
+
+        # Asked again and again, because a statement that waits would hold up the other process's new indexes.
+        while not await one("SELECT pg_try_advisory_lock(hashtextextended('tripwright setup', 0))"):  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        await connection.execute("CREATE TABLE IF NOT EXISTS tripwright_format (format integer NOT NULL)")
+        if (written := await one("SELECT max(format) FROM tripwright_format")) is None:
+            await connection.execute("INSERT INTO tripwright_format VALUES (%s)", [FORMAT])
+        elif written != FORMAT:
+            raise SettingsError(
+                f"The database has format {written}, from a newer version of Tripwright; this one reads format "
+                f"{FORMAT}. Nothing was changed."
+            )
+        await AsyncPostgresSaver(connection).setup()
+        await AsyncPostgresStore(connection).setup()
+
+
+@asynccontextmanager
+async def open_database(url: str, turns: int) -> AsyncIterator[Database]:
+    try:
+        await _prepare(url)
+    except psycopg.Error as error:
+        # The driver's complaint about a malformed address quotes it, password and all.
+        cause = " ".join(str(error).split()) if error.sqlstate or error.pgconn else "it is malformed or does not answer"
+        raise SettingsError(f"The database at database_url cannot be opened: {cause}") from None
+    # Apart, so that turns which hold every lock can still read and write.
+    async with _pool(url, 4) as data, _pool(url, turns + 2) as locks:
+        yield Database(data, locks)

@@ -1,0 +1,1 @@
+"""Checks an itinerary that anyone wrote. `checking` is for our own, whose every fact is known."""
