@@ -177,7 +177,10 @@ class Visitor:
         configurable = get_config().get("configurable", {})
         store: BaseStore | None = get_store()
         self.thread = str(configurable.get("thread_id", ""))
-        self.user: str | None = str(configurable["user"]) if configurable.get("user") else None
+        # Whom an agent server has authenticated beats whom the client claims to be.
+        identity = getattr(configurable.get("langgraph_auth_user"), "identity", None)
+        user = identity if identity not in (None, "", "anonymous") else configurable.get("user")
+        self.user: str | None = str(user) if user else None
         self.archive = Archive(store) if store else None
 
     async def facts(self) -> list[Fact]:

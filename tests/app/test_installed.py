@@ -1,4 +1,4 @@
-"""The product as others get it: installed elsewhere, and under `langgraph dev`."""
+"""The product as others get it: installed elsewhere, under `langgraph dev`, and on Aegra."""
 
 import json
 import os
@@ -45,6 +45,7 @@ def test_it_plans_when_installed_outside_the_checkout(source, tmp_path):
 def dev_server(tmp_path, server):
     url = f"http://127.0.0.1:{(port := free_port())}"
     shutil.copy(ROOT / "langgraph.json", tmp_path)
+    shutil.copytree(ROOT / "graph", tmp_path / "graph")
     command = [Path(sys.executable).with_name("langgraph"), "dev", "--no-browser", "--no-reload", "--port", str(port)]
     quiet = {"LANGGRAPH_CLI_NO_ANALYTICS": "1", "LANGGRAPH_NO_VERSION_CHECK": "true", "LANGSMITH_TRACING": "false"}
     usual = {"TRIPWRIGHT_TODAY": "2026-07-01", "TRIPWRIGHT_OPEN_METEO_URL": server.url}
@@ -102,3 +103,54 @@ def test_the_model_mcp_tools_and_approval_work_under_langgraph_dev(dev_server, m
         result = say(thread, command={"resume": True})["result"]
         assert (result["status"], "It failed." in result["reply"]) == ("failed", True)
         assert "No such file" in model.asked()[-1]["messages"][-1]["content"]
+
+
+AUTH = """
+from langgraph_sdk import Auth
+
+auth = Auth()
+
+@auth.authenticate
+async def authenticate(headers):
+    return {"identity": headers.get("x-api-key", "nobody")}
+"""
+
+
+def test_the_same_graph_runs_on_aegra(database, tmp_path):
+    python = subprocess.run([UV, "python", "find", "--system", ">=3.12"], capture_output=True, text=True).stdout.strip()
+    if not python:
+        pytest.skip("Aegra needs Python 3.12 or newer")
+    run("git", "clone", ROOT, clone := tmp_path / "clone")
+    run(UV, "venv", "--python", python, tmp_path / "venv")
+    run(UV, "pip", "install", "--python", tmp_path / "venv", clone, "aegra-cli==0.11.0", "aegra-api==0.11.0")
+    (clone / "auth.py").write_text(AUTH)
+    config = json.loads((clone / "langgraph.json").read_text()) | {"auth": {"path": "./auth.py:auth"}}
+    (clone / "langgraph.json").write_text(json.dumps(config))
+    url = f"http://127.0.0.1:{(port := free_port())}"
+    command = [
+        tmp_path / "venv/bin/aegra",
+        "serve",
+        "--config",
+        "langgraph.json",
+        "--host",
+        "127.0.0.1",
+        "--port",
+        port,
+    ]
+    settings = {"DATABASE_URL": database.url, "TRIPWRIGHT_TODAY": "2026-07-01"}
+    with running([*map(str, command)], f"{url}/health", tmp_path / "log", env=os.environ | settings, cwd=clone):
+        ann, bob = (get_sync_client(url=url, api_key=name) for name in ("ann", "bob"))
+
+        def say(client, thread, content, **options):
+            message = {"messages": [{"role": "user", "content": content}]}
+            return client.runs.wait(thread, "tripwright", input=message, **options)["result"]
+
+        thread = ann.threads.create()["thread_id"]
+        assert say(ann, thread, "Two days away, I'm vegan")["status"] == "needs_input"
+        parts = list(ann.runs.stream(thread, "tripwright", command={"resume": "Paris"}, stream_mode=["custom"]))
+        assert "checker" in {part.data["name"] for part in parts if part.event == "custom"}
+        assert say(ann, thread, "Drop the Louvre")["version"] == 2
+        assert say(ann, thread, "Undo")["version"] == 1
+        as_ann = {"config": {"configurable": {"user": "ann"}}}
+        trips = [say(each, each.threads.create()["thread_id"], "A day in Rome", **as_ann) for each in (ann, bob)]
+        assert [trip["request"]["diet"] for trip in trips] == [["vegan"], []]
