@@ -123,9 +123,7 @@ def run(name):
         trial, seconds = asyncio.run(load(servers, database if name == "faults" else None))
         lost = trial.lost()
     turn, health = quantiles(trial.seconds, n=100), quantiles(trial.health, n=100)
-    print(
-        f"{name}: {TURNS / seconds:.1f} turns a second; a turn's median {turn[49]:.1f} s, 99th percentile {turn[98]:.1f} s"
-    )
+    print(f"{name}: {TURNS / seconds:.1f} turns a second; median {turn[49]:.1f} s, 99th percentile {turn[98]:.1f} s")
     print(f"  wrong answers {len(trial.wrong)}, threads with a loss {len(lost)}, retries {dict(trial.setbacks)}")
     print(f"  /health: median {1000 * health[49]:.0f} ms, 99th percentile {1000 * health[98]:.0f} ms")
     print(

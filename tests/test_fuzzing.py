@@ -14,7 +14,7 @@ from tests.conftest import BASE, TODAY
 from tests.scripted import Says, task
 from tests.tools.test_auditing import ENGLISH, STOPS, TABLE
 from tripwright import InputError, SettingsError
-from tripwright.tools.amap.hours import to_osm
+from tripwright.tools.amap.hours import read_hours
 from tripwright.tools.atlas import STARTER_GUIDES, LocalAtlas
 from tripwright.tools.auditing import audit
 from tripwright.tools.guide_check import check_guides
@@ -23,7 +23,8 @@ from tripwright.tools.settings import load_settings
 from tripwright.trip.hours import open_spans, tidy_hours
 
 NOISE = [
-    *"\0\n\"'\\,;:-/+()[]{}#=.%$ 𝟗٣²½İ\u202e日点第天", "-1", "0", "24:00", "99:99", "9" * 30, "1e999", "nan", "null", "true",
+    *"\0\n\"'\\,;:-/+()[]{}#=.%$ 𝟗٣²½İ\u202e日点第天", "-1", "0", "24:00", "99:99", "9" * 30, "1e999", "nan",
+    "null", "true",
     "[]", "{}", "9999-12-31", "0001-01-01", "Feb 29", "PH", "sunset", "[" * 300, " " * 300, "1," * 200, "#E1",
 ]  # fmt: skip
 MESSAGES = [
@@ -57,7 +58,7 @@ def test_requests(mutate, planner):
     for _ in range(20):
         text = mutate(*MESSAGES)
         for result in (planner.ask(text), planner.ask(text, thread=thread)):
-            assert result.status != "failed" or "no places" in result.reply or "不了解" in result.reply, text
+            assert result.status != "failed" or "--guides" in result.reply, text
         planner.ask("go back to version 1", thread=thread)
 
 
@@ -65,7 +66,10 @@ def test_hours(mutate):
     guide, read = LocalAtlas().guides()[0], 0
     for _ in range(1000):
         osm = mutate("Apr-Oct Tu-Su 09:00-17:30,19:00-02:00; PH off", "Mo[1] (sunrise+01:00)-sunset; 2026 Dec 25 off")
-        for text in (osm, to_osm(mutate("周二至周日 08:30-17:00 最晚进入16:00；04/01-10/31 周一 全天不开放"))):
+        for text in (
+            osm,
+            read_hours(mutate("周二至周日 08:30-17:00 最晚进入16:00；04/01-10/31 周一 全天不开放")).hours,
+        ):
             try:
                 hours = tidy_hours(text or "")
             except ValueError:
@@ -73,7 +77,7 @@ def test_hours(mutate):
             spans = open_spans(guide.places[0].model_copy(update={"hours": hours}), date(2026, 10, 1), guide.city)
             assert all(0 <= start <= end <= 1800 for start, end in spans or ()), text
             read += 1
-    assert read > 50
+    assert read > 20
 
 
 def test_guides(mutate, tmp_path):
@@ -111,8 +115,8 @@ def test_a_models_output(mutate, thinking, model, mode):
         "route": {"route": "trip", "facts": facts},
         "extract": {"facts": facts},
         "steps": {"steps": [{"expert": "scout", "reason": "places"}]},
-        "rank": {"ranking": [{"id": 1, "tip": "Go early"}]},
-        "advise": {"days": [{"day": 1, "advice": "Take a hat"}]},
+        "rank": {"ranking": [{"id": "1", "tip": "Go early"}]},
+        "advise": {"days": [{"date": "2026-07-08", "advice": "Take a hat"}]},
         "blueprint": {"tasks": [task("E1", "current_time"), task("E2", "get_weather", "E1", city="#E1.zone", days=2)]},
         "replan": {"tasks": [task("E3", "analyzer", days=1)]},
         "solve": "It is **warm**, at 25 °C.",

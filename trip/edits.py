@@ -1,11 +1,10 @@
 """Typed changes to a standing plan, and what they ask of the scheduler beyond the request."""
 
-from datetime import time
 from typing import Literal
 
 from pydantic import AwareDatetime, Field
 
-from tripwright.trip.names import Frozen
+from tripwright.trip.names import Frozen, LocalTime
 from tripwright.trip.place import Place
 
 Action = Literal[
@@ -28,8 +27,8 @@ class Edit(Frozen):
     day: int | None = None
     other_day: int | None = None
     by: float = Field(default=0, ge=-1e12, le=1e12)
-    earliest: time | None = None
-    latest: time | None = None
+    earliest: LocalTime | None = None
+    latest: LocalTime | None = None
     late: bool = False
     """With `here`: the day has not begun yet."""
 

@@ -2,13 +2,17 @@
 
 import re
 import unicodedata
+from datetime import time
 from functools import cache, lru_cache
-from typing import Literal
+from typing import Annotated, Literal
 
 from opencc import OpenCC
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, WithJsonSchema
 
 Language = Literal["zh", "en"]
+
+# JSON Schema's own "time" demands an offset, and strict clients hold a result to that.
+LocalTime = Annotated[time, WithJsonSchema({"type": "string", "examples": ["09:30:00"]})]
 
 HAN = re.compile(r"[\u3400-\u9fff]")
 _NOT_A_LETTER = re.compile(r"[\W_]+")

@@ -1,13 +1,12 @@
 """A sight, a place to eat, a place to stay or a station. None means unknown."""
 
-from datetime import time
 from typing import Literal
 
 from pydantic import Field
 
 from tripwright.trip.geo import Latitude, Longitude
 from tripwright.trip.money import Amount
-from tripwright.trip.names import Named
+from tripwright.trip.names import LocalTime, Named
 
 Kind = Literal["sight", "food", "stay", "station"]
 
@@ -26,7 +25,7 @@ class Place(Named):
     tags: tuple[str, ...] = ()
     rank: int | None = Field(default=None, ge=1)
     hours: str | None = None
-    last_entry: time | int | None = None
+    last_entry: LocalTime | int | None = None
     """A time, or minutes before closing."""
     price: Amount | None = None
     minutes: int | None = Field(default=None, ge=1, le=1440)

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from tripwright.trip.city import City
 from tripwright.trip.money import Amount, Currency
-from tripwright.trip.names import Frozen, Language
+from tripwright.trip.names import Frozen, Language, LocalTime
 
 MOST_DAYS = 30
 MOST_TRAVELLERS = 50
@@ -48,8 +48,8 @@ class Pin(Frozen):
 
     place: str
     day: int = Field(ge=1)
-    earliest: time | None = None
-    latest: time | None = None
+    earliest: LocalTime | None = None
+    latest: LocalTime | None = None
     """Bounds on the visit's start."""
 
 
@@ -57,8 +57,8 @@ class Pause(Frozen):
     """Hours to keep free of sights, on one day or on all."""
 
     day: int | None = Field(default=None, ge=1)
-    start: time = time.min
-    end: time = time(23, 59)
+    start: LocalTime = time.min
+    end: LocalTime = time(23, 59)
 
 
 class StatedWeather(Frozen):
@@ -69,8 +69,8 @@ class StatedWeather(Frozen):
 class Timing(Frozen):
     """One end of a journey, in local time. The same time twice is a ticket that the traveller has."""
 
-    earliest: time | None = None
-    latest: time | None = None
+    earliest: LocalTime | None = None
+    latest: LocalTime | None = None
     station: str | None = None
     vehicle: Vehicle | None = None
 

@@ -10,7 +10,7 @@ from pydantic import Field
 from tripwright.trip.city import City
 from tripwright.trip.geo import km
 from tripwright.trip.money import Amount
-from tripwright.trip.names import Frozen
+from tripwright.trip.names import Frozen, LocalTime
 from tripwright.trip.request import JourneyMode, Vehicle
 
 _FAST = re.compile(r"高铁|动车|城际|新干线|high.?speed|fast|tgv|ice|ave|eurostar|shinkansen|frecc", re.IGNORECASE)
@@ -40,7 +40,7 @@ class Departure(Frozen):
     from_station: str | None = None
     to_city: str
     to_station: str | None = None
-    departs: time
+    departs: LocalTime
     minutes: int = Field(ge=1, le=7 * 1440)
     price: Amount | None = None
     """For one person."""

@@ -105,6 +105,7 @@ def test_the_model_mcp_tools_and_approval_work_under_langgraph_dev(dev_server, m
         assert "No such file" in model.asked()[-1]["messages"][-1]["content"]
 
 
+AEGRA = ("aegra-cli==0.11.0", "aegra-api==0.11.0", "opentelemetry-instrumentation>=0.50b0")
 AUTH = """
 from langgraph_sdk import Auth
 
@@ -122,7 +123,7 @@ def test_the_same_graph_runs_on_aegra(database, tmp_path):
         pytest.skip("Aegra needs Python 3.12 or newer")
     run("git", "clone", ROOT, clone := tmp_path / "clone")
     run(UV, "venv", "--python", python, tmp_path / "venv")
-    run(UV, "pip", "install", "--python", tmp_path / "venv", clone, "aegra-cli==0.11.0", "aegra-api==0.11.0")
+    run(UV, "pip", "install", "--python", tmp_path / "venv", clone, *AEGRA)
     (clone / "auth.py").write_text(AUTH)
     config = json.loads((clone / "langgraph.json").read_text()) | {"auth": {"path": "./auth.py:auth"}}
     (clone / "langgraph.json").write_text(json.dumps(config))

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from tripwright.trip.names import LocalTime
 from tripwright.trip.reading.journeys import clock_times, read_clocks
 from tripwright.trip.reading.text import Text
 
@@ -33,7 +34,7 @@ def _amount(value: Any) -> Any:
     return value if value != "" else None
 
 
-Clock = Annotated[datetime.time, BeforeValidator(_clock)]
+Clock = Annotated[LocalTime, BeforeValidator(_clock)]
 Money = Annotated[Annotated[float, Field(ge=0, le=1e12)] | None, BeforeValidator(_amount)]
 Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
 Day = Annotated[datetime.date, Field(ge=datetime.date(1970, 1, 1), le=datetime.date(2200, 1, 1))]
@@ -50,7 +51,7 @@ class WrittenLeg(Written):
 class WrittenStop(Written):
     name: Name = Field(validation_alias=AliasChoices("name", "place", "title"))
     start: Clock = Field(validation_alias=AliasChoices("start", "time"), description="Local time, such as 09:30.")
-    end: Annotated[datetime.time | None, BeforeValidator(_clock)] = None
+    end: Annotated[LocalTime | None, BeforeValidator(_clock)] = None
     cost: Money = Field(None, description="For the whole party.")
     kind: str | None = Field(None, description="sight, breakfast, lunch, dinner, stay, train, flight or free.")
     leg: WrittenLeg | None = Field(None, description="The way here, if it costs anything.")
