@@ -64,6 +64,7 @@ class Conversation(BaseModel):
     turns: list[Exchange]
     version: int | None
     """The standing plan's."""
+    language: Language | None
     unfinished: str | None
     """The message of a turn that is running, or was cut short."""
 
@@ -128,13 +129,15 @@ class Engine:
             saved = await self._graph.aget_state(config)
             last = last_message(cast("State", saved.values))
             is_repeat = message.id == last.id
+            is_same = (message.text, message.additional_kwargs) == (last.text, last.additional_kwargs)
+            if is_repeat and not is_same:
+                raise InputError("That key was used for another message.")
             if is_repeat and not _is_unfinished(saved):
                 return saved.values["result"]
             if not is_repeat and message.id and await self.archive.is_logged(turn.thread, message.id):
                 raise InputError("That message has been answered already, and the thread has gone on.")
             # A run that was cut short goes on when told to, or when its message is sent again.
-            is_same = (message.text, message.additional_kwargs) == (last.text, last.additional_kwargs)
-            if _is_unfinished(saved) and (is_repeat or is_same or says_continue(message.text)):
+            if _is_unfinished(saved) and (is_same or says_continue(message.text)):
                 given = None
         else:
             await self.archive.open_thread(turn.thread, turn.user)
@@ -177,6 +180,7 @@ class Engine:
         return Conversation(
             turns=await self.archive.exchanges(thread),
             version=plan.number if (plan := Version.standing(state)) else None,
+            language=plan.request.language if plan else None,
             unfinished=last_message(state).text if _is_unfinished(saved) else None,
         )
 

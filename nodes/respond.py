@@ -116,6 +116,7 @@ class Reply:
             result = self._plain("needs_input", paragraphs([pending.question])).model_copy(update={"pending": pending})
         elif not found.understood and not self.answer:
             opening = "plan_stays" if found.refusals or self.learned else "not_understood"
+            opening = opening if self.plan else "not_understood_yet"
             result = self._plain("answered", self.say(opening), found.refusals)
         else:
             result = self._trip(found)
@@ -184,6 +185,8 @@ class Reply:
         old, new = self.plan if found.planned else None, next_version(state)
         notes = [*found.refusals, *found.notes]
         changes = []
+        if self.plan and not old:
+            notes.append(assumption("replaces", number=self.plan.number, cities=self.plan.request.destinations))
         if old:
             fresh = [*notes, *(note for note in new.notes if note not in old.notes)]
             if new.fails_to_grant(old):

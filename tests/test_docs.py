@@ -25,7 +25,7 @@ def test_an_example_runs_and_its_assertions_hold(code, serve):
 @pytest.mark.slow
 @pytest.mark.parametrize("code", blocks("bash"), ids=range(len(blocks("bash"))))
 def test_commands_succeed(code):
-    """Those that end by themselves. Blocks marked `sh` need another server, and other tests run them."""
+    """Those that end by themselves. Blocks marked `sh` need another server or the internet."""
     lines = [
         line for line in code.replace("scripts/run", "tripwright").splitlines() if not re.search("serve|scripts/", line)
     ]

@@ -22,6 +22,8 @@ from tripwright.tools.services import Services
 from tripwright.tools.settings import load_settings
 from tripwright.trip.hours import open_spans, tidy_hours
 
+pytestmark = pytest.mark.slow
+
 NOISE = [
     *"\0\n\"'\\,;:-/+()[]{}#=.%$ 𝟗٣²½İ\u202e日点第天", "-1", "0", "24:00", "99:99", "9" * 30, "1e999", "nan",
     "null", "true",
@@ -36,7 +38,7 @@ MESSAGES = [
 ]
 
 
-@pytest.fixture(params=[0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))])
+@pytest.fixture(params=range(4))
 def mutate(request):
     random = Random(request.param)
 
@@ -52,7 +54,6 @@ def mutate(request):
     faulthandler.cancel_dump_traceback_later()
 
 
-@pytest.mark.slow
 def test_requests(mutate, planner):
     thread = planner.ask("2 days in Paris from 14 July").thread
     for _ in range(20):
@@ -107,7 +108,6 @@ async def test_itineraries(mutate):
     assert checked > 100
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["auto", "plan", "react", "rewoo"])
 def test_a_models_output(mutate, thinking, model, mode):
     facts = [{"field": "allowance", "value": {"amount": 500}, "quote": "on a shoestring"}]

@@ -4,18 +4,23 @@ import asyncio
 import csv
 import json
 import re
+from collections import Counter
+from contextlib import suppress
 from datetime import date
 from io import StringIO
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from tripwright.tools.services import Services
 from tripwright.tools.settings import Settings
+from tripwright.tools.storable import storable
 from tripwright.tools.text_files import read_text
-from tripwright.trip.audit.findings import Audit, Auditor, locate
-from tripwright.trip.audit.prose import read_itinerary
+from tripwright.trip.audit.findings import Audit, Auditor
+from tripwright.trip.audit.naming import mentions
+from tripwright.trip.audit.prose import read_prose
+from tripwright.trip.audit.records import read_records, role_of
 from tripwright.trip.audit.written import WrittenTrip
 from tripwright.trip.city import City
 from tripwright.trip.errors import InputError, reason
@@ -25,39 +30,59 @@ from tripwright.trip.wording.phrases import Voice
 
 LONGEST_ITINERARY = 1_000_000  # characters; a month's plan of our own, as JSON, has about half as many
 _MOST_CITIES, _SAMPLE = 12, 30
+_EXAMPLE = (
+    'Give each day a date and each stop a line, as "14 July 2027" and "09:00-11:00 Louvre"; '
+    'or as JSON: [{"date": "2027-07-14", "start": "09:00", "name": "Louvre"}].'
+)
 
 
-def parse(text: str, today: date) -> WrittenTrip:
-    """JSON, a table with a date column, or prose."""
-    if len(text) > LONGEST_ITINERARY:
-        raise InputError(f"An itinerary may have {LONGEST_ITINERARY:,} characters; this one has {len(text):,}.")
-    text = text.encode(errors="replace").decode().strip()
-    given: Any
+# The shape is in the schema for those who want one; what is sent is read as it is.
+Given = Annotated[
+    str | dict[str, Any] | list[Any] | WrittenTrip,
+    Field(union_mode="left_to_right", description="Days of stops, or the same as text, Markdown or CSV."),
+]
+
+
+def _records(text: str) -> Any:
+    """None for prose."""
+    fenced = re.search(r"(?s)```(?:json|csv)\n(.*?)```", text)
+    text = (fenced[1] if fenced else text).strip()
+    if re.match(r'\{|\[\s*[{\]"]', text):
+        return json.loads(text)
+    for delimiter in ",;\t":
+        rows = csv.DictReader(StringIO(text), delimiter=delimiter)
+        roles = {role[0] for name in text[:500].partition("\n")[0].split(delimiter) if (role := role_of(name))}
+        if "name" in roles and roles & {"date", "day", "start"}:
+            return [{name: cell for name, cell in row.items() if name} for row in rows]
+    return None
+
+
+def parse(given: Given, today: date) -> WrittenTrip:
+    if isinstance(given, str) and len(given) > LONGEST_ITINERARY:
+        raise InputError(f"An itinerary may have {LONGEST_ITINERARY:,} characters; this one has {len(given):,}.")
     try:
-        if re.match(r"\{|\[\s*[{\]]", text):
-            given = json.loads(text)
-        elif header := re.match(r'(?i)(?:"?\w{1,20}"?[,;\t]){0,20}?"?date"?([,;\t])(?=.*(?:start|time))', text):
-            rows = csv.DictReader(StringIO(text), delimiter=header[1])
-            given = [{name.strip().lower(): cell for name, cell in row.items() if name} for row in rows]
-            given = [row for row in given if any(row.values())]
-        else:
-            given = read_itinerary(text, today)
-        return WrittenTrip.model_validate(given)
-    except ValidationError as error:
-        raise InputError(f"The itinerary cannot be read: {reason(error)}.") from None
-    except InputError:
-        raise
+        records = _records(given) if isinstance(given, str) else given
     except (ValueError, csv.Error, RecursionError) as error:
         raise InputError(f"The itinerary cannot be read: {error}.") from None
+    fields = read_prose(storable(given), today) if records is None else read_records(storable(records), today)
+    if not fields["days"]:
+        raise InputError(f"No dated stop was found. {_EXAMPLE}")
+    try:
+        return WrittenTrip.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(f"The itinerary cannot be read: {reason(error)}.") from None
 
 
-async def audit(itinerary: str | WrittenTrip, city: str | None, services: Services) -> Audit:
-    prose = itinerary if isinstance(itinerary, str) else ""
-    trip = await asyncio.to_thread(parse, prose, services.clock.today()) if isinstance(itinerary, str) else itinerary
+async def audit(itinerary: Given, city: str | None, services: Services) -> Audit:
+    trip = await asyncio.to_thread(parse, itinerary, services.clock.today())
     names = [stop.name for day in trip.days for stop in day.stops]
-    stated = dict.fromkeys(filter(None, [city, trip.city, *(day.city for day in trip.days)]))
-    cities = [await services.city_called(name) for name in list(stated)[:_MOST_CITIES]]
-    cities = cities or await asyncio.to_thread(_likely_cities, prose, names, services)
+    cities = [await services.city_called(city)] if city else []
+    for name in list(dict.fromkeys(filter(None, [trip.city, *(day.city for day in trip.days)])))[:_MOST_CITIES]:
+        with suppress(InputError):  # the stops may still tell
+            cities.append(await services.city_called(name))
+    if not city:
+        opening = itinerary[:300] if isinstance(itinerary, str) else ""
+        cities = await asyncio.to_thread(_likely_cities, cities, opening, names, services)
     surveys = [await services.places.survey(each) for each in dict.fromkeys(cities)]
     guides = [survey.guide for survey in surveys if survey.guide]
     say = Voice(Text(" ".join(names[:_SAMPLE])).language or "en")
@@ -81,18 +106,16 @@ def audit_file(path: Path, city: str | None, settings: Settings) -> Audit:
     return asyncio.run(run())
 
 
-def _likely_cities(prose: str, names: list[str], services: Services) -> list[City]:
-    """Those with a guide that knows the stops, the best first; else those that the opening lines name."""
-    cities, left = list[City](), list(dict.fromkeys(names))[:: len(names) // _SAMPLE + 1]
-    named = cities_named(prose[:300], services.atlas)[:3]
-    known = {guide.city: {name for name in left if locate(name, [guide])} for guide in services.atlas.guides()}
-    while known and len(cities) < _MOST_CITIES:
-        best = max(known, key=lambda city: (len(known[city]), city in named))
-        # One name may be a coincidence: many cities have a People's Park.
-        if len(found := known.pop(best)) < (1 if best in named or not (named or cities) else 2):
-            break
-        cities.append(best)
-        known = {city: others - found for city, others in known.items()}
-    if not cities and not named:
+def _likely_cities(stated: list[City], opening: str, names: list[str], services: Services) -> list[City]:
+    """Those stated, and those whose guides know the stops best; else those that the opening lines name."""
+    named = stated or cities_named(opening, services.atlas)[:3]
+    guides = sorted(services.atlas.guides(), key=lambda guide: guide.city not in named)
+    sample = list(dict.fromkeys(names))[:: len(names) // (3 * _SAMPLE) + 1]
+    hits = [claim.value for name in sample for claim in mentions(name, guides)[1][:1]]
+    counts = Counter(guide.city for _, guide in hits)
+    # One name may be a coincidence, as many cities have a People's Park; but not a city's very best known.
+    sure = {guide.city for place, guide in hits if place.kind == "sight" and (place.rank or 99) <= 3}
+    likely = [city for city, count in counts.most_common() if count > 1 or city in {*named, *sure} or not named]
+    if not (cities := [*stated, *likely][:_MOST_CITIES] or named):
         raise InputError("The city cannot be told from the stops. Name it.")
-    return cities or named
+    return cities

@@ -16,7 +16,7 @@ from tripwright.trip.reading.wishes import read_places
 from tripwright.trip.remarks import bookings
 from tripwright.trip.tastes import is_unwanted, topics
 from tripwright.trip.wording.markdown import bullets, day_blocks, escape, link_list
-from tripwright.trip.wording.page import costs, day_page, describe
+from tripwright.trip.wording.page import clock_spans, costs, day_page, describe
 from tripwright.trip.wording.phrases import Voice
 
 
@@ -166,11 +166,13 @@ class Answers:
         else:
             yield self._line("not_in_plan", place=place)
         spans = open_spans(place, date, self.request.city_on(date))
-        hours = ["–".join(f"{minute // 60:02}:{minute % 60:02}" for minute in span) for span in spans or ()]
+        hours = clock_spans(spans or ())
         key = "hours_unknown" if spans is None else "answer_open" if spans else "because_closed"
         yield self._line(key, places=[place], date=date, dates=[date], hours=hours)
         week, city = [date + timedelta(n) for n in range(7)], self.request.city_on(date)
-        if shut := [self.say.table["weekdays"][day.weekday()] for day in week if open_spans(place, day, city) == ()]:
+        if shut := [
+            self.say.table["weekdays"][day.weekday()] for day in week[1:] if open_spans(place, day, city) == ()
+        ]:
             yield self._line("answer_closed_days", days=shut)
         yield escape((place.note_zh if self.say.language == "zh" else place.note_en) or "")
 

@@ -53,6 +53,7 @@ class Standing:
 
     def find(self, name: str) -> Place | None:
         by_id = [place for place in self.itinerary.places if place.id == name]
+        by_id += [guide.by_id[name] for guide in self.guides if name in guide.by_id]
         found = (each.find(name, loosely=loosely) for loosely in (False, True) for each in self.directories)
         places = by_id or next(filter(None, found), [])
         # An area's name is also an alias of its hotels.

@@ -1,5 +1,8 @@
 """The A2A agent. A context is a thread, and a task is a turn together with the answers that it asks for."""
 
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -19,6 +22,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from tripwright.engine import Turn, as_message
+from tripwright.nodes.expert import fingerprint
 from tripwright.serving.desk import Desk
 from tripwright.tools.settings import Settings
 from tripwright.tools.storable import storable
@@ -80,12 +84,10 @@ class Executor(AgentExecutor):
             await task.update_status(state, task.new_agent_message([new_text_part(text)]))
 
         try:
-            turn = Turn(as_message(context.get_user_input()), thread, _user(context.call_context), None)
-            run = await self.desk.start(turn)
-            async for record in run.records():
-                if record.type == "agent" and record.status == "running":
-                    await tell(TaskState.TASK_STATE_WORKING, record.description)
-            result = await run.result()
+            message = as_message(context.get_user_input())
+            message.id = fingerprint([context.message and context.message.message_id, message.text])
+            run = await self.desk.start(Turn(message, thread, _user(context.call_context), None))
+            result = await run.attend(partial(tell, TaskState.TASK_STATE_WORKING))
         except TripwrightError as error:
             return await tell(TaskState.TASK_STATE_REJECTED, str(error))
         if result.status == "planned":
@@ -95,7 +97,7 @@ class Executor(AgentExecutor):
         return await tell(_STATES[result.status], result.reply)
 
     async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
-        await self.desk.stop(context.context_id or "", _user(context.call_context))
+        """The SDK cancels `execute` too, and with it the turn."""
         await TaskUpdater(event_queue, context.task_id or "", context.context_id or "").cancel()
 
 
@@ -103,11 +105,18 @@ class Tasks(TaskStore):
     """In the archive, so that every process knows them, and deleting a trip deletes them."""
 
     def __init__(self, desk: Desk) -> None:
-        self._run = desk.background.run
+        self._run, self._open = desk.background.run, set[str]()
+
+    async def settle(self) -> None:
+        """A turn's result reaches its task a little after the turn ends."""
+        for _ in range(100):
+            await asyncio.sleep(0.05 if self._open else 0)
 
     async def save(self, task: Task, context: ServerCallContext) -> None:
         fields = storable(MessageToDict(task))
         await self._run(lambda engine: engine.archive.keep_task(_user(context), task.context_id, task.id, fields))
+        is_open = task.status.state in (TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING)
+        (self._open.add if is_open else self._open.discard)(task.id)
 
     async def get(self, task_id: str, context: ServerCallContext) -> Task | None:
         fields = await self._run(lambda engine: engine.archive.task(_user(context), task_id))
@@ -123,14 +132,20 @@ class Tasks(TaskStore):
         await self._run(lambda engine: engine.archive.drop_task(_user(context), task_id))
 
 
-def a2a_agent(desk: Desk) -> tuple[DefaultRequestHandler, list[Route]]:
-    settings = desk.settings
+def a2a_agent(desk: Desk) -> tuple[list[Route], Callable[[], Awaitable[None]]]:
+    """Its routes, and what closes it."""
+    settings, tasks = desk.settings, Tasks(desk)
 
     async def serve_card(request: Request) -> JSONResponse:
         address = settings.public_url or str(request.base_url).rstrip("/")
         return JSONResponse(agent_card_to_dict(card(address, settings)))
 
     # A task that waits for an answer is let go at once, since another process may be the one to get it.
-    handler = DefaultRequestHandler(Executor(desk), Tasks(desk), card("", settings), interrupted_task_timeout=1)
+    handler = DefaultRequestHandler(Executor(desk), tasks, card("", settings), interrupted_task_timeout=1)
+
+    async def close() -> None:
+        await tasks.settle()
+        await handler.aclose()
+
     routes = create_jsonrpc_routes(handler, "/a2a", enable_v0_3_compat=True)
-    return handler, [Route(AGENT_CARD_WELL_KNOWN_PATH, serve_card), *routes]
+    return [Route(AGENT_CARD_WELL_KNOWN_PATH, serve_card), *routes], close

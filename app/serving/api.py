@@ -1,6 +1,7 @@
 """The HTTP API."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
@@ -13,13 +14,14 @@ from sse_starlette import EventSourceResponse
 from tripwright.engine import Conversation, Turn, as_message
 from tripwright.exports import MEDIA_TYPES, Format, export
 from tripwright.nodes.archive import TripSummary
+from tripwright.nodes.expert import fingerprint
 from tripwright.nodes.result import Result
 from tripwright.serving.desk import Desk, Run
 from tripwright.serving.guard import user_of
-from tripwright.tools.auditing import audit
+from tripwright.tools.auditing import Given, audit
 from tripwright.tools.settings import Mode
 from tripwright.trip.audit.findings import Audit
-from tripwright.trip.audit.written import Name, WrittenTrip
+from tripwright.trip.audit.written import Name
 from tripwright.trip.edits import Edit
 from tripwright.trip.errors import InputError, TripwrightError
 from tripwright.trip.messages import LONGEST_NAME, check_name
@@ -53,7 +55,7 @@ class ChatResult(Result):
 
 
 class Check(BaseModel):
-    itinerary: WrittenTrip | str = Field(examples=["14 July 2027\n09:00-12:00 Louvre\n12:05 Versailles"])
+    itinerary: Given = Field(examples=["14 July 2027\n09:00-12:00 Louvre\n12:05 Versailles"])
     city: Name | None = Field(None, examples=["Paris"])
 
 
@@ -75,6 +77,7 @@ async def _user(
 TheDesk = Annotated[Desk, Depends(_desk)]
 User = Annotated[str | None, Depends(_user)]
 Number = Annotated[int | None, Query(description="By default, the standing version.")]
+_NO_ADDRESS = re.compile(r"/(?:versions|turns|events|stop|export\.[^/]*)$|(?:^|/)\.\.?(?:/|$)")
 _EVENTS: dict[int | str, Any] = {200: {"content": {"text/event-stream": {}}}}
 
 api = APIRouter(
@@ -115,7 +118,11 @@ async def chat(
     check_name("key", idempotency_key)
     message = as_message(said[-1].text, body.edits)
     message.id = idempotency_key or None
-    run = await desk.start(Turn(message, body.thread, user, body.mode))
+    if body.thread and _NO_ADDRESS.search(body.thread):
+        raise InputError(f"A thread called {body.thread!r} would have no address under /api/trips.")
+    # A retry of a first message must find the thread that it began.
+    thread = body.thread or (fingerprint([user, message.id]) if message.id else None)
+    run = await desk.start(Turn(message, thread, user, body.mode))
     if "text/event-stream" in request.headers.get("accept", ""):
         return _events(run)
     return _with_content(await run.result())

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from math import ceil
 
 from tripwright.background import Background
@@ -65,10 +65,20 @@ class Run:
             else:
                 await self._news.wait()
 
+    async def attend(self, tell: Callable[[str], Awaitable[object]]) -> Result:
+        """Tells of each agent as it starts. If the caller gives up, so does the turn."""
+        try:
+            async for record in self.records():
+                if record.type == "agent" and record.status == "running":
+                    await tell(record.description)
+            return await self.result()
+        finally:
+            self.task.cancel()
+
     async def result(self) -> Result:
         await asyncio.wait([self.task])  # unlike awaiting it, this does not pass on a cancellation
         if self.task.cancelled():
-            return Result(status="failed", thread=self.thread, reply='Stopped. Send "continue" to go on.')
+            return Result(status="failed", thread=self.thread, reply="Stopped. Send the message again to go on.")
         if isinstance(outcome := self.task.result(), TripwrightError):
             raise outcome
         return outcome

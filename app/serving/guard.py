@@ -7,9 +7,11 @@ from contextlib import suppress
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from pydantic_core import from_json
 from starlette.authentication import SimpleUser
 from starlette.datastructures import Headers, MutableHeaders, QueryParams
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -127,3 +129,25 @@ class Guard:
             if hmac.compare_digest(given.strip().encode(), token.encode()) and scheme.lower() == "bearer":
                 return user
         raise HTTPException(401, "Send the token as Authorization: Bearer …", {"WWW-Authenticate": "Bearer"})
+
+
+class JsonOnly:
+    """The protocols' own libraries answer a broken character or endless nesting with a server error."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "POST" or scope["path"] not in ("/mcp", "/a2a"):
+            return await self.app(scope, receive, send)
+        try:
+            from_json(body := await Request(scope, receive).body(), allow_inf_nan=False)
+        except ValueError as error:
+            answer = {"jsonrpc": "2.0", "id": None, "error": {"code": -32700, "message": f"Parse error: {error}"}}
+            return await JSONResponse(answer, 400)(scope, receive, send)
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self.app(scope, again, send)

@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import date, timedelta
+from itertools import count
 from typing import Annotated, Any
 
 from mcp.server.fastmcp import Context, FastMCP
@@ -15,12 +16,12 @@ from tripwright.nodes.result import Result
 from tripwright.serving.desk import Desk
 from tripwright.serving.guard import user_of
 from tripwright.serving.logs import start_logging
-from tripwright.tools.auditing import audit
+from tripwright.tools.auditing import Given, audit
 from tripwright.tools.services import Services
 from tripwright.tools.settings import Settings
 from tripwright.tools.weather import Outlook
 from tripwright.trip.audit.findings import Audit
-from tripwright.trip.audit.written import Day, Name, WrittenTrip
+from tripwright.trip.audit.written import Day, Name
 from tripwright.trip.city import City
 from tripwright.trip.errors import InputError
 from tripwright.trip.place import Kind, Place
@@ -53,14 +54,8 @@ def mcp_server(desk: Desk, local_user: str | None = None) -> FastMCP:
         """
         http = context.request_context.request
         turn = await desk.start(Turn(as_message(request), thread, user_of(http.scope) if http else local_user, None))
-        try:
-            steps = 0
-            async for record in turn.records():
-                if record.type == "agent" and record.status == "running":
-                    await context.report_progress(steps := steps + 1, message=record.description)
-            result = await turn.result()
-        finally:
-            turn.task.cancel()  # the client has given up
+        steps = count(1)
+        result = await turn.attend(lambda doing: context.report_progress(next(steps), message=doing))
         return CallToolResult(
             content=[
                 TextContent(type="text", text=f"{result.reply}\n\nstatus: {result.status}; thread: {result.thread}")
@@ -98,7 +93,7 @@ def mcp_server(desk: Desk, local_user: str | None = None) -> FastMCP:
 
     @server.tool(annotations=_LOOKS)
     async def check_itinerary(
-        itinerary: Annotated[WrittenTrip | str, Field(description="Days of stops, or the same as text.")],
+        itinerary: Given,
         city: Name | None = None,
     ) -> Audit:
         """Check an itinerary that anyone wrote, for closed doors, impossible legs and wrong sums."""

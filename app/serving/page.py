@@ -81,7 +81,7 @@ async def conversation(thread: str, desk: TheDesk, user: User, after: int = 0) -
     found = await desk.background.run(lambda engine: engine.conversation(thread, user))
     versions = await desk.background.run(lambda engine: engine.versions(thread, user))
     turns = [turn.model_dump() | {"html": reply_html(turn.reply)} for turn in found.turns[after:]]
-    return {"turns": turns, "version": found.version, "unfinished": found.unfinished, "versions": versions}
+    return dict(found) | {"turns": turns, "versions": versions}
 
 
 @page.get("/page/plan")

@@ -22,7 +22,7 @@ from tripwright.background import Background
 from tripwright.serving.a2a_agent import a2a_agent
 from tripwright.serving.api import api
 from tripwright.serving.desk import Desk
-from tripwright.serving.guard import LARGEST_BODY, Guard, is_local, refusal
+from tripwright.serving.guard import LARGEST_BODY, Guard, JsonOnly, is_local, refusal
 from tripwright.serving.logs import start_logging
 from tripwright.serving.mcp_server import mcp_server
 from tripwright.serving.page import page
@@ -36,7 +36,7 @@ MOST_WORKERS = 4  # by default; one process cannot keep more busy
 
 def make_app(background: Background, address: str) -> FastAPI:
     desk = Desk(background)
-    mcp, (a2a, a2a_routes) = mcp_server(desk), a2a_agent(desk)
+    mcp, (a2a_routes, close_a2a) = mcp_server(desk), a2a_agent(desk)
     AppStatus.enable_automatic_graceful_drain = False  # or a shutdown would cut off the turns that are being streamed
 
     @asynccontextmanager
@@ -44,7 +44,7 @@ def make_app(background: Background, address: str) -> FastAPI:
         async with mcp.session_manager.run():
             yield
             await desk.drain()
-            await a2a.aclose()
+            await close_a2a()
 
     app = FastAPI(
         title="Tripwright",
@@ -56,6 +56,7 @@ def make_app(background: Background, address: str) -> FastAPI:
         lifespan=lifespan,
     )
     app.state.desk = desk
+    app.add_middleware(JsonOnly)
     app.add_middleware(Guard, desk=desk, address=address)
     app.include_router(api)
     app.include_router(page)

@@ -79,13 +79,18 @@ class PlanView:
         pairs = zip(self.itinerary.days, self.page.days, strict=True)
         days = [self._day(number, day, page) for number, (day, page) in enumerate(pairs, 1)]
         sights = [point for day in days for point in day.points if point.number]
+        firsts = [days[self.request.dates.index(dates[0])] for dates in self.request.dates_by_city]
+        cities = [
+            Point(city.lat, city.lon, city.label(self.say.language), "city", 0, day.colour, n, f"day-{day.number}")
+            for n, (city, day) in enumerate(zip(self.request.destinations, firsts, strict=True), 1)
+        ]
         return {
             "page": self.page,
             "itinerary": self.itinerary,
             "say": self.say,
             "words": self.words,
             "days": days,
-            "overview": sketch(sights, labelled=False),
+            "overview": sketch(cities, labelled=True) if cities[1:] else sketch(sights, labelled=False),
             "points": [point._asdict() for day in days for point in day.points],
             "understood": list(understood(self.request, self.say)),
             "chart": chart(self.itinerary),

@@ -48,8 +48,8 @@ class Mark:
 
 class Sketch(NamedTuple):
     marks: list[Mark]
-    lines: list[tuple[int, list[Mark]]]
-    """Each day's colour and way."""
+    lines: list[list[Mark]]
+    """Each day's way."""
     scale: tuple[float, float]
     """A round number of kilometres, and its length."""
     width: int = WIDTH
@@ -69,7 +69,7 @@ def sketch(points: list[Point], *, labelled: bool) -> Sketch | None:
     squeeze = cos(radians(origin.lat))
     xs = [((point.lon - origin.lon + 180) % 360 - 180) * squeeze * _KM_A_DEGREE for point in points]
     ys = [(origin.lat - point.lat) * _KM_A_DEGREE for point in points]
-    xs, ys, fars = map(list, zip(*_drawn_in(xs, ys), strict=True))
+    xs, ys, fars = map(list, zip(*_drawn_in(xs, ys, 1e9 if origin.kind == "city" else 4), strict=True))
     spans = max(max(xs) - min(xs), 1), max(max(ys) - min(ys), 1)
     zoom = min((WIDTH - 2 * MARGIN) / spans[0], (HEIGHT - 2 * MARGIN) / spans[1])
     marks: dict[tuple[float, float, int | None], Mark] = {}
@@ -77,22 +77,23 @@ def sketch(points: list[Point], *, labelled: bool) -> Sketch | None:
         at = WIDTH / 2 + (x - (max(xs) + min(xs)) / 2) * zoom, HEIGHT / 2 + (y - (max(ys) + min(ys)) / 2) * zoom
         marks[point.lat, point.lon, point.number] = Mark(point, *at, far)
     _spread(drawn := list(marks.values()))
+    for a, b in combinations(sorted(drawn, key=lambda mark: mark.y), 2):  # the lowest speaks for its neighbours
+        a.far = None if b.far and hypot(a.x - b.x, a.y - b.y) < 3 * _APART else a.far
     if labelled:
         _label(drawn)
     lines = [
-        (colour, [marks[point.lat, point.lon, point.number] for point in way])
-        for (_, colour), way in groupby(points, key=lambda point: (point.day, point.colour))
+        [marks[point.lat, point.lon, point.number] for point in way] for _, way in groupby(points, lambda p: p.day)
     ]
     most = WIDTH / 4 / zoom
     length = max(step * 10.0 ** floor(log10(most)) for step in (1, 2, 5) if step * 10.0 ** floor(log10(most)) <= most)
     return Sketch(drawn, lines, (length, length * zoom))
 
 
-def _drawn_in(xs: list[float], ys: list[float]) -> Iterator[tuple[float, float, int | None]]:
+def _drawn_in(xs: list[float], ys: list[float], least_km: float) -> Iterator[tuple[float, float, int | None]]:
     """Drawn to scale, a day trip would leave the whole town on one spot."""
     centre = median_low(xs), median_low(ys)
     ways = [(x - centre[0], y - centre[1]) for x, y in zip(xs, ys, strict=True)]
-    edge = max(4, 2 * median_low(hypot(*way) for way in ways))
+    edge = max(least_km, 2 * median_low(hypot(*way) for way in ways))
     for x, y in ways:
         distance = hypot(x, y)
         share = (edge + log10(distance / edge) * edge / 2) / distance if distance > 1.5 * edge else 1

@@ -254,6 +254,23 @@ def test_a_model_can_route_a_question_or_an_undo_but_not_bend_an_edit(talk, thin
             "It will rain on day 1, keep it indoors",
             lambda _, new: (new.request.indoor_days, new.request.weather) == ((1,), None),
         ),
+        (
+            "孩子每天要午睡",
+            "My kid needs a nap after lunch every day",
+            lambda _, new: (
+                not [i for i in visits(new).values() if i.start.time() < time(15) and i.end.time() > time(13, 30)]
+            ),
+        ),
+        (
+            "每天晚点出门",
+            "Don't start before 10am",
+            lambda _, new: min(i.start.time() for i in visits(new).values()) > time(10),
+        ),
+        (
+            "想看熊猫，放在第三天上午",
+            "We want to see the pandas, move them to day 3",
+            lambda _, new: PANDAS in stops(new)[2],
+        ),
         ("别把锦里去掉", "Don't drop Jinli", lambda old, new: stops(new) == stops(old)),
         (
             "武侯祠不想去了，换成宽窄巷子",
@@ -305,3 +322,18 @@ def test_what_was_slept_through_is_not_past(talk):
 def test_a_gentler_pace_keeps_the_greatest_sight(planner):
     first = planner.ask("7月6号西安两天")
     assert {"秦始皇兵马俑博物馆"} < set(visits(planner.ask("太累了", thread=first.thread))) < set(visits(first))
+
+
+def test_a_holiday_within_the_trip_is_no_new_start(planner):
+    first = planner.ask("3 days in Rome from 30 December")
+    assert planner.ask("We want to see fireworks on New Year's Eve", thread=first.thread).request == first.request
+
+
+def test_a_bare_figure_answers_a_budget_that_would_not_do(planner):
+    first = planner.ask("2 days in London for 4 people, £50")
+    assert (first.status, planner.ask("ok, 2000", thread=first.thread).itinerary.limit) == ("infeasible", 2000)
+
+
+def test_a_flight_between_cities_leaves_time_to_sleep(planner):
+    [flight] = planner.ask("2 days in Paris then 2 in Rome from 3 August, by plane").itinerary.rides
+    assert flight.end.time() < time(21, 30)

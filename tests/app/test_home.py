@@ -159,6 +159,7 @@ def test_a_home_written_by_an_earlier_release_opens_whole(planner_with, tmp_path
     assert len(planner.ask("北京", thread="asked").itinerary.days) == 2
 
 
+@pytest.mark.slow
 def test_chat_and_the_commands_for_saved_trips(tmp_path):
     chat = run(
         "chat", "--thread", "t", input="One day in Paris, I'm vegan\n\nMake it two people\n/undo\n/quit\nOne more day\n"

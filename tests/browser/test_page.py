@@ -73,6 +73,7 @@ def test_the_whole_journey(serve, visit, axe, language, width, scheme, vague, ci
         page.click("#views [data-view=chat]")
     send(page, edit)
     answered(page, 8)
+    page.locator(".trace > summary").last.click()
     planner = page.locator(".trace").last.locator("li.agent", has=page.locator("b", has_text="planner"))
     planner.locator("summary").first.click()
     expect(planner.locator("dd").first).to_contain_text("light_days")
@@ -242,4 +243,29 @@ def test_a_token_is_asked_for_once(serve, visit):
     send(page, "One day in Rome")
     answered(page, 1)
     page.reload()
+    expect(page.locator(".cover h2")).to_have_text("1 day in Rome")
+
+
+def test_on_a_phone_a_tab_goes_to_its_day_and_a_number_brings_the_map(serve, visit):
+    client = serve()
+    client.say("2 days in Rome then 2 in Lisbon", thread="t")
+    page = visit(f"{client.url}/#t", 375)
+    expect(page.locator("[data-sketch='0'] .name")).to_have_text(["Rome", "Lisbon"])
+    page.click("[data-show='3']")
+    expect(page.locator("#day-3 h3")).to_be_in_viewport()
+    page.locator("#day-3 [data-locate]").first.click()
+    for part in ("[data-sketch='3']", "#day-3 .stop.lit"):
+        expect(page.locator(part)).to_be_in_viewport()
+
+
+def test_a_tab_catches_up_when_it_is_looked_at_again_and_any_version_comes_back(serve, visit):
+    client = serve()
+    client.say("One day in Rome", thread="t")
+    page = visit(f"{client.url}/#t")
+    answered(page, 1)
+    client.say("Make it two days", thread="t")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.locator(".cover h2")).to_have_text("2 days in Rome")
+    page.click("#versions summary")
+    page.locator("#versions button").last.click()
     expect(page.locator(".cover h2")).to_have_text("1 day in Rome")

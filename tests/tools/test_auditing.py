@@ -94,7 +94,7 @@ async def test_our_own_plans_pass_in_each_form_until_a_cost_is_changed(check, pl
 @pytest.mark.parametrize(
     ("written", "city", "cause"),
     [
-        ("a nice day out", None, "No stop"),
+        ("a nice day out", None, "No dated stop"),
         ("Day 1\n9:00 Louvre", None, "no dates"),
         ('{"days": [', None, "cannot be read"),
         ('[{"date": "2026-02-30", "start": "9:00", "name": "x"}]', None, "date"),
@@ -113,3 +113,34 @@ def test_the_command(tmp_path):
     (tmp_path / "trip.txt").write_text("2026年7月6日\r\n9:00 故宫", "gb18030")
     done = subprocess.run([Path(sys.executable).with_name("tripwright"), "check", "trip.txt"], capture_output=True)
     assert (done.returncode, "全天不开放" in done.stdout.decode()) == (1, True)
+
+
+# Each has one fault: the Louvre is shut on Tuesday 14 July 2026.
+@pytest.mark.parametrize(
+    "written",
+    [
+        "14 July\n6:00 – 8:00 PM: Montmartre\n9:00 PM Louvre + drinks",
+        "Tue 14 July: Notre-Dame (9:00–10:00) → Louvre (11:00–13:00)",
+        "On 14 July we start at Notre-Dame at 9.30. At 2pm we take the metro to the Louvre and see the Mona Lisa.",
+        "Paris, from 13 July\n## Day 2\n**Afternoon**: Louvre\n- Alternative: Orsay at 11pm",
+        "## July 14\n1. **Louvre**\n   - Time: 10:00 AM – 1:00 PM\n   - Cost: €22\n\nTotal for 2 people: €44",
+        "14 July: the Tuileries, then the Louvre",
+        "| Day | Morning | Later |\n|---|---|---|\n| July 14 | 9:00 Notre-Dame | 14:00 Louvre |",
+        "📅7.14 Day1\n⏰9:00-11:00 卢浮宫\n门票22元 + 餐饮100元 + 住宿200元 = 322元",
+        'Date,Start Time,Place,Cost (EUR)\n7/14/2026,9:00 AM,Louvre,"1,022"\nTotal,,,1022',
+        "day;from;what\n12/07/2026;10:00;Orsay\n14/07/2026;10:00;Louvre",
+        'Sure!\n```json\n{"trip": [{"date": "July 14", "activities": [{"time": "9 AM", "title": "Louvre"}]}]}\n```',
+        {"start_date": "2026-07-13", "itinerary": {"day_2": {"morning": "Louvre"}}},
+        {"行程": [{"日期": "2026-07-14", "安排": [{"时间": "09:00-12:00", "景点": {"名称": "卢浮宫"}}]}]},
+    ],
+    ids=range(13),
+)
+async def test_the_ways_that_people_write(check, written):
+    found = await check(written)
+    assert [(each.kind, str(each.day)) for each in found.problems] == [("closed", "2026-07-14")]
+
+
+async def test_a_wrong_weekday_a_late_hour_and_a_name_that_is_only_alike(check):
+    found = await check("Monday 15 July 2026\n10:00 Galata Tower\nOrsay at 11pm", "Paris")
+    assert kinds(found.problems) == [("closed", "Orsay Museum"), ("date", None)]
+    assert not (await check("15 July 2026\n10:00 Galata Tower", "Guangzhou")).ok  # nothing was checked

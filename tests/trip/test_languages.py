@@ -32,7 +32,7 @@ def test_every_sentence_that_the_code_asks_for_exists():
 
 def test_every_topic_has_a_chinese_name():
     topics = {topic for table in VOCABULARIES.values() for topic in table["topics"]}
-    assert topics - set(WORDINGS["zh"]["topics"]) == {"food", "spicy", "pork", "beef", "lamb", "seafood"}
+    assert topics - set(WORDINGS["zh"]["topics"]) == set()
 
 
 PIECES = [
@@ -100,6 +100,7 @@ def test_the_page_has_the_same_words_in_both_languages():
     assert zh == en
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", PAGES)
 def test_what_the_page_offers_to_say_is_understood(planner, language):
     words = PAGES[language]

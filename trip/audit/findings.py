@@ -1,32 +1,31 @@
 """What is wrong with a written itinerary. What cannot be known is listed as unchecked, and never as right."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from tripwright.trip.audit.written import WrittenDay, WrittenStop, WrittenTrip
+from tripwright.trip.audit.naming import visited
+from tripwright.trip.audit.written import WrittenDay, WrittenTrip
 from tripwright.trip.geo import km
 from tripwright.trip.guide import Guide
 from tripwright.trip.hours import entry_spans, minute_of, open_spans
 from tripwright.trip.legs import Hop
 from tripwright.trip.place import Place
-from tripwright.trip.reading.resolver import resolve
-from tripwright.trip.reading.text import Text
-from tripwright.trip.reading.wishes import read_places
 from tripwright.trip.wording.markdown import bullets, escape
 from tripwright.trip.wording.page import clock_spans
 from tripwright.trip.wording.phrases import Voice
 
 AT_BEST = 0.6  # of our cautious estimate of a leg; less than that is called impossible
 GRACE = 5  # minutes, since few write down the walk next door
+_SHORTEST = 30  # minutes of opening that make a morning or an evening possible
 _FAR_KM, _FASTEST_KM_A_MINUTE = 150, 12
 
 
 class Finding(BaseModel):
-    kind: Literal["closed", "leg", "sum", "budget", "unknown_place", "unknown_hours"]
+    kind: Literal["closed", "leg", "date", "sum", "budget", "unknown_place", "unknown_hours"]
     message: str
     day: date | None = None
     place: str | None = None
@@ -34,7 +33,7 @@ class Finding(BaseModel):
 
 class Audit(BaseModel):
     ok: bool
-    """No problem was found in what could be checked."""
+    """Something could be checked, and no problem was found."""
     checked: int
     """How many stops were matched to a known place."""
     problems: list[Finding]
@@ -48,21 +47,7 @@ class Visit(NamedTuple):
     guide: Guide
     start: datetime
     end: datetime
-    enters: bool
-    """False where it is only seen from outside."""
-
-
-def locate(name: str, guides: Sequence[Guide]) -> tuple[Place, Guide] | None:
-    """The place that a stop is called, or else the first that it mentions."""
-    text = Text(name)
-    for guide in guides:
-        if found := guide.directory.find(name):
-            return found[0], guide
-    mentions = [(claim, guide) for guide in guides for claim in resolve(read_places(text, guide.directory), text)]
-    for claim, guide in sorted(mentions, key=lambda each: (each[0].start, -each[0].end)):
-        if found := guide.directory.find(claim.value):
-            return found[0], guide
-    return next(((found[0], guide) for guide in guides if (found := guide.directory.find(name, loosely=True))), None)
+    roughly: bool
 
 
 class Auditor:
@@ -74,7 +59,9 @@ class Auditor:
         say, days = self.say, [list(self._visits(day)) for day in self.trip.days]
         visits = [visit for day in days for visit in day]
         problems = [finding for visit in visits for finding in self._door(visit)]
-        problems += [finding for day in days for pair in pairwise(day) for finding in self._leg(*pair)]
+        timed = [[visit for visit in day if not visit.roughly] for day in days]
+        problems += [finding for day in timed for pair in pairwise(day) for finding in self._leg(*pair)]
+        problems += [finding for day in self.trip.days for finding in self._weekday(day)]
         problems = [*sorted(problems, key=lambda finding: finding.day or date.max), *self._sums()]
         verdict = "audit_problems" if problems else "audit_clean" if visits else "audit_nothing"
         blocks = [say(verdict, count=len(problems), checked=len(visits)), bullets(each.message for each in problems)]
@@ -83,52 +70,62 @@ class Auditor:
         if sources := list(dict.fromkeys(part for visit in visits for part in visit.place.source.split(" + "))):
             blocks.append(escape(say("source_places", sources=sources)))
         reply = "\n\n".join(filter(None, blocks))
-        return Audit(ok=not problems, checked=len(visits), problems=problems, unchecked=self.unchecked, reply=reply)
+        return Audit(
+            ok=bool(visits) and not problems,
+            checked=len(visits),
+            problems=problems,
+            unchecked=self.unchecked,
+            reply=reply,
+        )
 
     def _finding(self, kind: str, key: str, day: date | None, place: Place | str | None, **facts: object) -> Finding:
         message = self.say(f"audit_{key}", date=day, place=place, **facts)
         name = place.label(self.say.language) if isinstance(place, Place) else place
         return Finding.model_validate({"kind": kind, "message": message, "day": day, "place": name})
 
+    def _weekday(self, day: WrittenDay) -> Iterator[Finding]:
+        if day.weekday not in (None, day.date.weekday()):
+            said = self.say.table["weekdays"][day.weekday]
+            yield self._finding("date", "weekday", day.date, None, said=said)
+
     def _visits(self, day: WrittenDay) -> Iterator[Visit]:
         guides = sorted(self.guides, key=lambda guide: not (day.city and guide.directory.is_city(day.city)))
-        last = None
+        is_late = False
         for stop in day.stops:
-            text = Text(stop.name)
-            is_meal = stop.kind in ("breakfast", "lunch", "dinner") or text.lexicon.occurs("audit.meal", text.folded)
-            if stop.kind in ("train", "flight", "free", "stay") or text.lexicon.occurs("audit.no_visit", text.folded):
-                continue
-            if not (found := locate(stop.name, guides)):
-                if not is_meal:
-                    self.unchecked.append(self._finding("unknown_place", "unknown_place", day.date, stop.name))
-                continue
-            place, guide = found
-            if (is_meal and place.kind != "food") or place.kind in ("stay", "station"):
-                continue  # "lunch near the Louvre" says too little of where
-            guides = [guide, *(other for other in guides if other is not guide)]
-            start = datetime.combine(day.date, stop.start.replace(tzinfo=None), guide.city.zone)
-            start += timedelta(last is not None and start.hour < 5 and last.hour >= 17)  # past midnight
-            last = start
-            yield Visit(
-                place, guide, start, start + _length(stop), not text.lexicon.occurs("audit.outside", text.folded)
-            )
+            if (meant := visited(stop.name, stop.kind, guides)) is None:
+                self.unchecked.append(self._finding("unknown_place", "unknown_place", day.date, stop.name))
+            for place, guide, timed in meant or ():
+                guides = [guide, *(other for other in guides if other is not guide)]
+                midnight = datetime.combine(day.date, time(), guide.city.zone)
+                if not (timed and stop.start):
+                    yield Visit(place, guide, midnight, midnight + timedelta(minutes=1439), roughly=True)
+                    continue
+                start = midnight + timedelta(is_late and stop.start.hour < 5, minutes=minute_of(stop.start))
+                minutes = (minute_of(stop.end) - minute_of(stop.start)) % 1440 if stop.end else 0
+                is_late = is_late or start.hour >= 17
+                # Where several places share the hours, the first has only their start.
+                shared = len(meant or ()) > 1 and not stop.roughly
+                yield Visit(place, guide, start, start + timedelta(minutes=0 if shared else minutes), stop.roughly)
 
     def _door(self, visit: Visit) -> Iterator[Finding]:
-        place, day, minute = visit.place, visit.start.date(), minute_of(visit.start)
-        if not visit.enters:
-            return
+        place, day, first = visit.place, visit.start.date(), minute_of(visit.start)
         if (spans := open_spans(place, day, visit.guide.city)) is None:
             self.unchecked.append(self._finding("unknown_hours", "unknown_hours", day, place))
             return
         eve = open_spans(place, day - timedelta(1), visit.guide.city) or ()
-        opened = [*spans, *((first - 1440, last - 1440) for first, last in eve)]
-        minutes = (visit.end - visit.start) // timedelta(minutes=1)
-        when = f"{visit.start:%H:%M}" + (f"–{visit.end:%H:%M}" if minutes else "")
-        if not any(first <= minute < last and minute + minutes <= last for first, last in opened):
+        opened = [*spans, *((opens - 1440, closes - 1440) for opens, closes in eve)]
+        last = first + (visit.end - visit.start) // timedelta(minutes=1)
+        when = clock_spans([dict.fromkeys((first, last))])
+        if visit.roughly:
+            fits = any(min(last, closes) - max(first, opens) > _SHORTEST for opens, closes in spans)
+        else:
+            fits = any(opens <= first < closes and last <= closes for opens, closes in opened)
+        entry = max((latest for opens, latest in entry_spans(place, spans, 0) if opens <= first), default=1440)
+        if not fits:
             key = "outside_hours" if spans else "closed"
             yield self._finding("closed", key, day, place, time=when, hours=clock_spans(spans))
-        elif minute > (last := max((b for a, b in entry_spans(place, spans, 0) if a <= minute), default=1440)):
-            yield self._finding("closed", "last_entry", day, place, time=when, last=clock_spans([(last,)]))
+        elif first > entry:
+            yield self._finding("closed", "last_entry", day, place, time=when, last=clock_spans([(entry,)]))
 
     def _leg(self, a: Visit, b: Visit) -> Iterator[Finding]:
         gap = round((b.start.timestamp() - a.end.timestamp()) / 60)
@@ -145,7 +142,7 @@ class Auditor:
     def _sums(self) -> Iterator[Finding]:
         trip, by_day = self.trip, []
         for day in trip.days:
-            costs = [day.extras, *(stop.cost for stop in day.stops), *(stop.leg.cost for stop in day.stops if stop.leg)]
+            costs = [stop.cost for stop in day.stops]
             yield from self._sum("day_sum", day.date, day.total, costs)
             by_day.append(sum(filter(None, costs)) if day.total is None else day.total)
         parts = trip.breakdown if trip.breakdown[1:] else [*by_day, *trip.breakdown]
@@ -158,12 +155,9 @@ class Auditor:
         self, key: str, day: date | None, stated: float | None, parts: Sequence[float | None]
     ) -> Iterator[Finding]:
         """A total may be rounded to a whole number."""
-        if stated is not None and any(parts) and abs((true := sum(filter(None, parts))) - stated) > 0.51:
+        true, counts = sum(filter(None, parts)), (1, self.trip.travellers or 1)
+        if stated is not None and true and all(abs(true * count - stated) > 0.51 for count in counts):
             yield self._finding("sum", key, day, None, sum=_figure(true), total=_figure(stated))
-
-
-def _length(stop: WrittenStop) -> timedelta:
-    return timedelta(minutes=(minute_of(stop.end) - minute_of(stop.start)) % 1440 if stop.end else 0)
 
 
 def _figure(amount: float) -> str:

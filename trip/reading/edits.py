@@ -202,6 +202,9 @@ class EditReader:
         part, meal = next(((part, cue) for part in _PARTS if (cue := self._cue(part, span))), (None, None))
         swap = self._cue("swap", span) or self._cue("swap", self._next_clause(span))
         if places:
+            after = next((clause for clause in self.text.clauses if clause[0] > span[1]), span)
+            if not days and not self._within(self.claims, after, "place") and self._cue("move", after):
+                days, span = self._within(self.days, after), (span[0], after[1])  # 想看熊猫，放在第五天
             self._named(places, days, swap, part, span)
             return
         day: dict[str, Any] = {"day": days[0].value} if days else {}

@@ -177,6 +177,8 @@ def journey_notes(claims: list[Claim], route: Route, text: Text) -> Iterator[Not
 
 def read_daily_hours(text: Text) -> Iterator[Claim]:
     """ "Nothing before ten" and 每天七点前回酒店."""
+    for key, pause in (("lie_in", Pause(end=time(10))), ("nap", Pause(start=time(13, 30), end=time(15)))):
+        yield from (Claim("pause", pause, *match.span()) for match in text.find(f"timing.{key}"))
     for clock in (clock for clock in read_clocks(text) if clock.value.groupdict().get("hour")):
         words, times = text.folded[slice(*text.clause_at(clock.start))], clock_times(clock, text)
         if not times or not (at := times[0] or times[1]):

@@ -12,6 +12,7 @@ from tripwright.trip.editing import Standing
 from tripwright.trip.edits import Edit
 from tripwright.trip.geo import km
 from tripwright.trip.languages import LANGUAGES
+from tripwright.trip.names import name_key
 from tripwright.trip.notes import Note, assumption, warning
 from tripwright.trip.place import Place
 from tripwright.trip.questions import Question, ask
@@ -81,6 +82,8 @@ def read(
     """`known` is the thread's request so far, and `asked` the question that this message may answer."""
     if asked and (bare := _bare_answer(Text(message), asked)):
         return Reading([bare])
+    if known and known.budget and not plan and not asked and (amount := _bare_amount(Text(message))):
+        return Reading([put("allowance", Allowance(amount=amount, currency=known.budget.currency))])
     return Reader(Text(message), today, atlas, known, asked, plan).reading
 
 
@@ -240,6 +243,12 @@ def _bare_answer(text: Text, asked: Question) -> Change | None:
     return None
 
 
+def _bare_amount(text: Text) -> int | None:
+    """After a budget that would not do, "ok, 2000" is the new one."""
+    figure = name_key(text.lexicon.without("text.filler", text.folded))
+    return int(figure) if figure.isascii() and figure.isdigit() and 3 <= len(figure) <= 9 else None
+
+
 def _destinations(
     route: Route, located: list[Claim], text: Text, atlas: Atlas, current: City | None, reading: Reading
 ) -> list[City]:
@@ -298,7 +307,7 @@ def _wish(claim: Claim, text: Text) -> Iterator[Change]:
             yield add("skip", value) if no else put("stay_near", value)
         case "amenity":
             yield (remove if no else add)("amenities", value)
-        case "pause":
+        case "pause" if not text.before("timing.needless", claim.start):
             yield add("pauses", value)
         case "beds":
             yield put("beds", 3 - value if no else value)

@@ -84,7 +84,9 @@ def _option(
         cost += fare
     if ride := crossing.ride:
         # Even where money is all that counts, of two equal fares the kinder is better.
-        cost += max(minute, 1e-4) * _hardship(ride) - _KEPT * (keeps and _was_planned(ride, brief))
+        cost += max(minute, 1e-4) * _hardship(ride, to_hotel=after is not None) - _KEPT * (
+            keeps and _was_planned(ride, brief)
+        )
         cost += 1e4 * (ride.service.price is None)
     return Option(max(minute, 1e-4) * (left - lost) - cost, left, lost, crossing)
 
@@ -102,12 +104,14 @@ def _in_town(brief: Brief, gate: Gate, direction: int, known: Transfers) -> tupl
     return days * _A_DAY + sum(max(0, min(rest, until) - since) * worth for since, until, worth in _USEFUL), fare
 
 
-def _hardship(ride: Ride) -> float:
+def _hardship(ride: Ride, *, to_hotel: bool) -> float:
     start, end = ride.start, ride.end
     # Getting up early for an airport, and getting to bed late.
     margin = 60 * (ride.service.mode == "flight")
     early = sum(max(0, hour * 60 + margin - minute_of(start)) for hour in (6, 8))
-    late = max(0, (minute_of(end) - 5 * 60) % 1440 + 5 * 60 - (22 * 60 - margin))
+    # On the way there, a late night also spoils the morning after.
+    bedtimes = (22 * 60 - 2 * margin, 23 * 60 - 2 * margin) if to_hotel else (22 * 60 - margin,)
+    late = sum(max(0, (minute_of(end) - 5 * 60) % 1440 + 5 * 60 - bedtime) for bedtime in bedtimes)
     nights = ((end.replace(tzinfo=None) - timedelta(hours=3)).date() - start.date()).days
     return _ON_BOARD * ride.service.minutes + _UNSOCIAL * (early + late) + _NIGHT_ON_BOARD * max(0, nights)
 

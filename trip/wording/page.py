@@ -67,6 +67,8 @@ def lay_out(
         say("party", count=request.travellers),
         say("total" if itinerary.limit is None else "total_of", total=total, limit=limit),
     ]
+    if rate := itinerary.rate:
+        summary.append(say("in_your_money", total=(round(itinerary.total / rate.value), rate.base)))
     if aside := round(sum(item.likely_cost or 0 for item in itinerary.items)):
         summary.append(say("kept_aside", amount=(aside, itinerary.currency)))
     sections = [
@@ -111,7 +113,8 @@ def day_page(day: Day, number: int, itinerary: Itinerary, request: Request, say:
         at_base = None if leg or item.place or item.service else at_base
         row = _ride_row(item, itinerary.currency, say) if item.service else _row(item, itinerary.currency, say)
         # A restaurant's note names dishes, and nothing is known of what is in them.
-        rows.append(row._replace(detail="") if request.allergies and item.kind in MEALTIMES else row)
+        is_risky = request.allergies or (item.place and set(request.diet) - {"no_spicy"})
+        rows.append(row._replace(detail="") if is_risky and item.kind in MEALTIMES else row)
     joint = say.word("joints", "sentence")
     return DayPage(title, joint.join([describe(day.weather, say), *advice]), rows, joint.join(advice))
 
@@ -132,7 +135,7 @@ def describe(weather: Weather, say: Voice) -> str:
 
 
 def clock_spans(spans: Iterable[Iterable[int]]) -> str:
-    return ", ".join("–".join(f"{minute // 60 % 24:02}:{minute % 60:02}" for minute in span) for span in spans)
+    return ", ".join("–".join(f"{(at - 1440 * (at > 1440)) // 60:02}:{at % 60:02}" for at in span) for span in spans)
 
 
 def _row(item: Item, currency: str, say: Voice) -> Row:

@@ -38,7 +38,7 @@ export class Turn {
 
   fail(reason, label, onclick) {
     this.trace.finish();
-    const again = el("div", { class: "choices" }, el("button", { onclick }, label));
+    const again = el("div", { class: "choices again" }, el("button", { onclick }, label));
     this.element.append(el("div", { class: "reply failed", role: "alert" }, reason), again);
     scrollDown();
   }

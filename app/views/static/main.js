@@ -83,7 +83,6 @@ $("#message").oninput = () => (sessionStorage.draft = $("#message").value);
 $("#mode").onchange = () => (localStorage.mode = $("#mode").value);
 $("#stop").onclick = () => trip.stop();
 $("#undo").onclick = () => trip.send(say("undo"));
-$("#versions").onchange = () => trip.send(say("restore", { number: $("#versions").value }));
 $("#plan").onclick = ({ target }) => {
   const action = target.closest("[data-edit]")?.dataset.edit;
   if (!action) return;
@@ -92,8 +91,6 @@ $("#plan").onclick = ({ target }) => {
 };
 $("#exports div").onclick = ({ target }) => {
   const format = target.closest("[data-format]")?.dataset.format;
-  $("#exports").open = false;
-  $("#exports summary").focus();
   if (format) download(`${tripPath(trip.thread)}/export.${format}`, { language: language() });
 };
 $("#views").onclick = ({ target }) => showView(target.closest("[data-view]").dataset.view);
@@ -103,6 +100,7 @@ $("#trips").onclick = ({ clientX, target }) => {
 };
 $("#new").onclick = () => (location.hash = "");
 $("#language").onclick = () => {
+  localStorage.chosen = true;
   setLanguage(language() === "zh" ? "en" : "zh");
   trip.showPlan();
 };
@@ -115,8 +113,15 @@ $("#theme").onclick = () => {
   paint();
 };
 
-addEventListener("click", ({ target }) => target.closest("#exports") || ($("#exports").open = false));
-addEventListener("keydown", ({ key }) => key === "Escape" && ($("#exports").open = false));
+for (const menu of document.querySelectorAll(".menu")) {
+  const close = () => {
+    if (menu.open && menu.contains(document.activeElement)) menu.firstElementChild.focus();
+    menu.open = false;
+  };
+  addEventListener("click", ({ target }) => menu.firstElementChild.contains(target) || close());
+  addEventListener("keydown", ({ key }) => key === "Escape" && close());
+}
+addEventListener("focus", () => trip?.catchUp().catch(() => {})); // the next message will tell of any trouble
 addEventListener("hashchange", open);
 addEventListener("unhandledrejection", (event) => {
   if (event.reason.name === "AbortError") event.preventDefault(); // the trip was left

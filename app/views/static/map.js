@@ -4,7 +4,7 @@ import { $, config, el, icon } from "./dom.js";
 
 let loading;
 let map;
-let watcher;
+let isKept = innerWidth >= 700;
 
 function leaflet() {
   const load = (element) =>
@@ -23,7 +23,7 @@ function light(stop) {
 
 function goTo(stop) {
   light(stop);
-  document.getElementById(stop)?.scrollIntoView({ block: "center" });
+  document.getElementById(stop)?.scrollIntoView({ block: "start" });
 }
 
 export async function showMap(plan) {
@@ -33,39 +33,46 @@ export async function showMap(plan) {
   let shown = 0;
   let draw = () => {};
 
+  function keep(kept) {
+    panel.classList.toggle("kept", (isKept = kept));
+    panel.querySelector(".keep").setAttribute("aria-pressed", kept);
+  }
+  keep(isKept);
+
   function show(day) {
     if (day === shown) return;
     shown = day;
     for (const tab of panel.querySelectorAll("[data-show]")) tab.setAttribute("aria-pressed", +tab.dataset.show === day);
     for (const sketch of panel.querySelectorAll("[data-sketch]")) sketch.hidden = +sketch.dataset.sketch !== day;
+    const tab = panel.querySelector(`[data-show="${day}"]`);
+    tab.parentNode.scrollLeft = tab.offsetLeft - tab.parentNode.clientWidth / 2;
     draw();
   }
 
   plan.addEventListener("click", ({ target }) => {
     const [tab, mark, locate] = ["[data-show]", "[data-sketch] [data-stop]", "[data-locate]"].map((each) => target.closest(each));
-    if (tab && isBeside()) ($(`#day-${tab.dataset.show}`) ?? plan).scrollIntoView();
+    if (target.closest(".keep")) keep(!isKept);
+    if (tab) ($(`#day-${tab.dataset.show}`) ?? plan).scrollIntoView();
     if (tab) show(+tab.dataset.show);
     if (mark) goTo(mark.dataset.stop);
     if (locate) {
       show(+locate.closest(".day").dataset.day);
       light(locate.closest(".stop").id);
-      if (!isBeside()) panel.scrollIntoView();
+      if (!isBeside()) keep(true);
+      locate.closest(".stop").scrollIntoView({ block: "nearest" });
     }
   });
   for (const event of ["mouseover", "focusin"]) {
     plan.querySelector(".body").addEventListener(event, ({ target }) => isBeside() && light(target.closest("[data-place]")?.id));
   }
 
-  // Beside the timeline, the map follows the day that is being read.
-  watcher?.disconnect();
-  watcher = new IntersectionObserver(
-    (entries) => {
-      const reading = entries.findLast((entry) => entry.isIntersecting);
-      if (reading && isBeside()) show(+(reading.target.dataset.day ?? 0));
-    },
-    { root: $("#plan"), rootMargin: "-12% 0px -87% 0px" },
-  );
-  for (const part of plan.querySelectorAll(".cover, .day")) watcher.observe(part);
+  // The map follows the day that is being read: the last that begins above what the map leaves free.
+  const days = [...plan.querySelectorAll(".day")];
+  $("#plan").onscroll = () => {
+    const cover = panel.querySelector(isKept && !isBeside() ? ".canvas" : ".tabs").getBoundingClientRect().bottom;
+    show($("#plan").scrollTop ? days.findLastIndex((day) => day.getBoundingClientRect().top < cover + 40) + 1 : 0);
+  };
+  $("#plan").onscroll();
 
   const L = config.map && points.length && (await leaflet());
   if (!L || !plan.isConnected) return;

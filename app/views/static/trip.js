@@ -12,7 +12,8 @@ export class Trip {
   #known = 0; // turns on show
   #version = null;
   #since = null; // the version whose differences are marked
-  #live = null; // a turn that the server has not recorded
+  #spoken = null; // the plan's own language
+  #stopped = null; // a turn that the next message resumes or abandons
   #leaving = new AbortController();
 
   /** `page` has `setLanguage` and `showView`. With no thread, the first message starts one. */
@@ -50,6 +51,11 @@ export class Trip {
     await this.#run(unfinished, () => call(`${tripPath(this.thread)}/events`, { signal: this.#signal }));
   }
 
+  /** Another tab, or the command line, may have gone on with the trip. */
+  async catchUp() {
+    if (!this.busy && this.#known) await this.#refresh();
+  }
+
   async send(message, edits = [], key = randomId()) {
     if (this.busy) return;
     this.thread ??= randomId();
@@ -65,22 +71,21 @@ export class Trip {
   }
 
   async #run(message, request, again = () => location.reload()) {
-    this.#live?.element.remove();
-    const turn = (this.#live = new Turn(message));
+    this.#stopped?.element.remove();
+    const turn = new Turn(message);
+    const retry = () => this.busy || (turn.element.remove(), again());
     turn.trace.start();
     this.#setBusy(true);
     try {
       const response = await request();
       const result = response.status === 204 ? null : await follow(response, (record) => (turn.trace.add(record), scrollDown()));
-      const spoken = result?.status === "planned" && result.request.language;
-      if (spoken && spoken !== this.spoken) this.page.setLanguage((this.spoken = spoken));
       const { turns, unfinished } = await this.#refresh(turn);
-      if (!turns.length && unfinished !== null) turn.fail(say("stopped"), say("continue"), () => this.send(say("continue")));
-      else if (!turns.length && result?.status === "failed") turn.fail(result.reply, say("retry"), again);
+      if (!turns.length && unfinished !== null) (this.#stopped = turn).fail(say("stopped"), say("continue"), () => this.send(say("continue")));
+      else if (!turns.length && result?.status === "failed") turn.fail(result.reply, say("retry"), retry);
       else if (!turns.length) turn.element.remove();
     } catch (error) {
       if (this.#signal.aborted) return;
-      turn.fail(error.message, say("retry"), again);
+      turn.fail(error.message, say("retry"), retry);
       this.page.showView("chat");
     }
     this.#setBusy(false);
@@ -89,8 +94,14 @@ export class Trip {
   async #refresh(live) {
     const query = { thread: this.thread, after: this.#known };
     const found = await json("page/conversation", { query, signal: this.#signal });
+    if (query.after !== this.#known || (this.busy && !live)) return found; // another refresh has it in hand
     const actions = { send: (message) => this.send(message), showPlan: () => this.page.showView("plan") };
     const isFirst = !this.#version;
+    // The page takes the language of a new plan, unless one was chosen; and follows when the plan's changes.
+    if (live && found.language && found.language !== this.#spoken && !(isFirst && localStorage.chosen)) {
+      this.page.setLanguage(found.language);
+    }
+    this.#spoken = found.language;
     let said;
     for (const exchange of found.turns) {
       // The turn that was watched keeps its trace as the traveller left it.
@@ -100,9 +111,12 @@ export class Trip {
       said = turn.answer(exchange, made, actions);
       this.#since = made ? this.#version : this.#since;
       this.#version = exchange.version ?? this.#version;
-      this.#live = null;
     }
-    for (const trace of [...document.querySelectorAll(".trace")].slice(0, -1)) trace.open = false;
+    // A first plan's trace stays open, and so does a model's reasoning; the rest would bury the conversation.
+    const traces = [...document.querySelectorAll(".trace")];
+    for (const trace of found.turns.length ? traces : []) {
+      trace.open &&= trace === traces.at(-1) && (isFirst || Boolean(trace.querySelector(".tasks, .round-title")));
+    }
     this.#known += found.turns.length;
     this.#version = found.version;
     this.versions = found.versions;
@@ -128,9 +142,15 @@ export class Trip {
       const same = [...document.querySelectorAll("[data-place]")].find((stop) => stop.dataset.place === focused.dataset.place);
       (same ?? $(".changed") ?? $(`#${focused.id}`) ?? $("#plan")).querySelector("[data-edit]")?.focus({ preventScroll: true });
     } else if (this.#since) $(".changed, .dropped")?.scrollIntoView({ block: "nearest" });
-    const option = (each) => el("option", { value: each.version }, [say("version", { number: each.version }), money(each), each.message].join(" · "));
-    $("#versions").replaceChildren(...this.versions.map(option));
-    $("#versions").value = this.#version;
+    const option = ({ version: number, message, ...sum }) =>
+      el(
+        "button",
+        { "aria-current": number === this.#version, onclick: () => number === this.#version || this.send(say("restore", { number })) },
+        el("b", {}, `${say("version", { number })} · ${money(sum)}`),
+        el("small", {}, message),
+      );
+    $("#versions div").replaceChildren(...this.versions.map(option).reverse());
+    $("#versions summary").textContent = `${say("version", { number: this.#version })} ▾`;
     $("#undo").disabled = this.#version === 1;
     this.page.setLanguage(language());
     showMap($(".plan"));

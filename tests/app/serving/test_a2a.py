@@ -56,7 +56,8 @@ async def test_a_cancelled_task_stops_its_turn(held):
             if get_message_text(event.status_update.status.message) == "Acting":
                 task = await client.cancel_task(CancelTaskRequest(id=event.status_update.task_id))
     assert task.status.state == TaskState.TASK_STATE_CANCELED
-    assert server.get("/api/trips/t/events").status_code == 204
+    stopped = server.get("/api/trips/t/events")  # it may be just ending
+    assert stopped.status_code == 204 or "Stopped" in stopped.text
 
 
 def test_a_client_of_version_0_3(serve):

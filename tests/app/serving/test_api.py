@@ -73,6 +73,8 @@ def test_a_turn_that_is_sent_twice_is_taken_once(serve):
     client, key = serve(), {"Idempotency-Key": "k"}
     client.say("One day in Paris", thread="t")
     assert [client.say("One more person", key, thread="t").json()["request"]["travellers"] for _ in "12"] == [2, 2]
+    assert "another message" in client.say("Rome", key, thread="t").json()["detail"]
+    assert len({client.say("hello", key).json()["thread"] for _ in "12"}) == 1
     client.say("One more person", thread="t")
     assert "answered already" in client.say("One more person", key, thread="t").json()["detail"]
 
@@ -108,6 +110,7 @@ def test_bad_input_is_named(serve):
         (message("x" * 8001), "8,000"),
         (message("Paris", mode="fast"), "mode"),
         (message("Paris", thread="a\0"), "printable"),
+        (message("Paris", thread="a/turns"), "no address"),
         (message("Paris", edits=[{"action": "teleport"}]), "action"),
     ]:
         response = client.post("/api/chat", json=body)

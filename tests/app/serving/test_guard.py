@@ -112,3 +112,11 @@ def test_a_log_line_is_json_and_holds_no_key():
     record = logging.LogRecord("x", logging.ERROR, "", 0, "saw\n%s", ("aaaa",), (ValueError, error, None))
     line = json.loads(formatter.format(record))
     assert (line["event"], line["error"]) == ("saw\n***", "ValueError: sent ***")
+
+
+def test_what_is_not_json_is_a_parse_error_in_each_protocol(serve):
+    client, headers = serve(), {"Content-Type": "application/json"}
+    for path in ("/mcp", "/a2a"):
+        for body in (b"\xff", b"[" * 50_000, rb'{"jsonrpc": "2.0", "id": "\ud800", "method": "x"}'):
+            assert client.post(path, content=body, headers=headers).json()["error"]["code"] == -32700
+        assert client.post(path, content=iter([b" " * 140_000] * 2), headers=headers).status_code == 413

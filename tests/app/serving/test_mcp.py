@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import httpx
+import pytest
 from mcp import ClientSession, StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
@@ -21,6 +22,7 @@ async def over_http(url, token):
         yield session
 
 
+@pytest.mark.slow
 async def test_every_tool_on_standard_input_and_output():
     command = str(Path(sys.executable).with_name("tripwright"))
     server = StdioServerParameters(command=command, args=["mcp", "--today", "2026-07-01"], env=dict(os.environ))

@@ -46,6 +46,21 @@ def test_workers_make_the_same_plan_are_replaced_and_a_shutdown_lets_a_turn_fini
     assert ("hunter2" in log, "Beijing" in log) == (False, False)
 
 
+def test_a_shutdown_lets_an_a2a_task_finish_that_nobody_waits_for(spawn):
+    def call(client, method, **params):
+        return client.post("/a2a", json={"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).json()[
+            "result"
+        ]
+
+    message = {"role": "user", "messageId": "m", "parts": [{"kind": "text", "text": "Ten days in Beijing"}]}
+    task = call(client := spawn(), "message/send", message=message, configuration={"blocking": False})
+    while call(client, "tasks/get", id=task["id"])["status"]["state"] == "submitted":
+        pass
+    client.process.terminate()
+    client.process.wait(60)
+    assert call(spawn(), "tasks/get", id=task["id"])["status"]["state"] == "completed"
+
+
 def test_two_processes_share_a_database_and_outlive_a_kill_and_a_restart(spawn, database):
     with ThreadPoolExecutor() as pool:
         one, two = pool.map(lambda _: spawn(database_url=database.url), "12")
