@@ -39,7 +39,7 @@ class Places(BaseModel):
 def mcp_server(desk: Desk, local_user: str | None = None) -> FastMCP:
     """`local_user` is who speaks on standard input. Over HTTP the guard says who, and checks Host and Origin."""
     unguarded = TransportSecuritySettings(enable_dns_rebinding_protection=False)
-    server = FastMCP("tripwright", stateless_http=True, transport_security=unguarded)
+    server = FastMCP("tripwright", stateless_http=True, log_level="WARNING", transport_security=unguarded)
     run = desk.background.run
 
     @server.tool(annotations=ToolAnnotations(destructiveHint=False))

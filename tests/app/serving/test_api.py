@@ -1,3 +1,5 @@
+from itertools import islice
+
 import pytest
 
 from tests.conftest import BASE
@@ -126,3 +128,19 @@ def test_the_pages_load_only_what_is_pinned_and_offline_nothing(serve, offline):
         assert page.text.count("sha384-") == (0 if offline else 2)
         assert "unsafe" not in page.headers["content-security-policy"]
     assert "POST /api/chat" in page.text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stored", ["home", "database"])
+def test_a_turn_stopped_at_any_record_is_taken_exactly_once(serve, request, stored):
+    client = serve(database_url=request.getfixturevalue("database").url if stored == "database" else None)
+    client.say("One day in Rome", thread="t")
+    for n in range(22):
+        key = {"Idempotency-Key": str(n)}
+        headers = key | {"Accept": "text/event-stream"}
+        with client.stream("POST", "/api/chat", json=message("One more person", thread="t"), headers=headers) as reply:
+            stream = events(reply)
+            list(islice(stream, n))
+            client.post("/api/trips/t/stop")
+        result = client.say("One more person", key, thread="t").json()
+        assert (result["version"], result["request"]["travellers"]) == (n + 2, n + 2)
