@@ -10,6 +10,7 @@ from langgraph.store.postgres.aio import AsyncPostgresStore
 from psycopg.rows import DictRow, dict_row
 from psycopg_pool import AsyncConnectionPool
 
+from tripwright.graph.storage.whole_steps import WholeSteps
 from tripwright.nodes.state import FORMAT
 from tripwright.trip.errors import SettingsError
 
@@ -19,11 +20,15 @@ Connection = psycopg.AsyncConnection[DictRow]
 Pool = AsyncConnectionPool[Connection]
 
 
+class _Saver(WholeSteps, AsyncPostgresSaver):
+    pass
+
+
 class Database:
     outages = (psycopg.OperationalError, psycopg.InterfaceError)
 
     def __init__(self, data: Pool, locks: Pool) -> None:
-        self.checkpointer, self.store, self._locks = AsyncPostgresSaver(data), AsyncPostgresStore(data), locks
+        self.checkpointer, self.store, self._locks = _Saver(data), AsyncPostgresStore(data), locks
 
     @asynccontextmanager
     async def lock(self, thread: str) -> AsyncIterator[None]:

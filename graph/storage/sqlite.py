@@ -15,10 +15,15 @@ from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.store.base import Op, PutOp, Result
 from langgraph.store.sqlite.aio import AsyncSqliteStore
 
+from tripwright.graph.storage.whole_steps import WholeSteps
 from tripwright.nodes.state import FORMAT
 from tripwright.trip.errors import SettingsError
 
 LOCK_WAIT = 30  # seconds, while another process writes
+
+
+class _Saver(WholeSteps, AsyncSqliteSaver):
+    pass
 
 
 class _Store(AsyncSqliteStore):
@@ -90,7 +95,7 @@ async def open_home(home: Path) -> AsyncIterator[Home]:
         try:
             await asyncio.to_thread(_prepare, home)
             async with _lock(home, "setup"):  # two processes cannot both create the tables
-                saver = AsyncSqliteSaver(await stack.enter_async_context(aiosqlite.connect(path, timeout=LOCK_WAIT)))
+                saver = _Saver(await stack.enter_async_context(aiosqlite.connect(path, timeout=LOCK_WAIT)))
                 await saver.setup()
                 path = home / "store.sqlite"
                 opening = aiosqlite.connect(path, timeout=LOCK_WAIT, isolation_level=None)
