@@ -22,7 +22,7 @@ def _lines(history: Path) -> Iterator[str]:
     from prompt_toolkit.history import FileHistory
 
     print(GREETING, file=sys.stderr)
-    history.parent.mkdir(exist_ok=True)
+    history.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     session: PromptSession[str] = PromptSession("\n› ", history=FileHistory(history))
     while True:
         try:

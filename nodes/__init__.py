@@ -1,1 +1,1 @@
-"""The typed state, then one file a node."""
+"""The state, the nodes, and what they share."""

@@ -178,3 +178,8 @@ def _expert_outcome(call: Call, state: State, bench: Bench) -> Json:
 def awaited(state: State) -> Call | None:
     """The one call that the traveller is asked about."""
     return next((Call.model_validate(call) for call in state.get("calls", []) if call["stage"] == "unapproved"), None)
+
+
+def did_other_work(state: State) -> bool:
+    """Whether the job used a tool beyond the experts."""
+    return any(outcome.tool not in EXPERTS and not outcome.error for outcome in outcomes(state).values())

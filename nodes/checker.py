@@ -49,7 +49,7 @@ def _judge(task: Task, bench: Bench) -> Verdict:
         barred=tuple(dict.fromkeys([*last.barred, *to_bar])),
         repairs=last.repairs + 1,
         notes=(warning("check_failed", rules=rules),),
-        summary=bench.say("did_refuse", rules=rules),
+        summary=bench.say("did_refuse", rules=[f"{each.rule} {each.subject}".strip() for each in violations[:5]]),
         failed=True,
         stops=True,
     )

@@ -1,7 +1,7 @@
 """Tells the time or the weather with one tool and no model."""
 
 import asyncio
-from datetime import date
+from datetime import date, timedelta
 
 from tripwright.nodes.bench import Bench
 from tripwright.nodes.calls import Outcome
@@ -44,9 +44,14 @@ async def _weather(cities: list[City], bench: Bench) -> list[str]:
     asked = apply(Request(), reading.changes)
     start: date | None = asked.start_date or trip.start_date
     days = min(max(asked.days or (1 if asked.start_date else len(trip.dates)), 1), MOST_DAYS)
+    stays = [(city, start, days) for city in cities or trip.destinations[:1]]
+    if trip.destinations[1:] and trip.dates and start:
+        dates = [start + timedelta(n) for n in range(days)]
+        where = [trip.city_on(min(max(day, trip.dates[0]), trip.dates[-1])) for day in dates]
+        stays = [(city, dates[where.index(city)], where.count(city)) for city in dict.fromkeys(where)]
     lines = []
-    for city in cities or trip.destinations[:1]:
+    for city, first, count in stays:
         lines += await _ask(
-            bench, "get_weather", city, city=city.model_dump(mode="json"), start_date=start and str(start), days=days
+            bench, "get_weather", city, city=city.model_dump(mode="json"), start_date=first and str(first), days=count
         )
     return list(dict.fromkeys(lines)) or [bench.say("weather_where")]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from tripwright.nodes.bench import Bench
-from tripwright.nodes.calls import BUILT_IN, Outcome, outcomes
+from tripwright.nodes.calls import BUILT_IN, Outcome, did_other_work, outcomes
 from tripwright.nodes.course import Answer
-from tripwright.nodes.gatekeeper import EXPERTS, current
+from tripwright.nodes.gatekeeper import current
 from tripwright.nodes.prompts import data
 from tripwright.nodes.reports import Draft
 from tripwright.nodes.state import Json
@@ -70,4 +70,4 @@ def _is_shown(bench: Bench) -> bool:
     """A plan takes the place of the words of a model that did nothing else."""
     state, course = bench.state, bench.course
     planning = course.way in ("react", "rewoo") and (course.kind == "trip" or Draft.expert in current(state))
-    return not planning or any(each.tool not in EXPERTS and not each.error for each in outcomes(state).values())
+    return not planning or did_other_work(state)

@@ -99,7 +99,9 @@ async def run(task: Task, bench: Bench) -> Draft:
     if not itinerary:
         return Draft(notes=tuple(notes), picks=picks, summary=say.note(notes[0]), stops=True)
     abroad = (needed.get(currency) for currency in dict.fromkeys(guide.city.currency for guide in guides))
-    notes += [assumption("converted", **dict(rate)) for rate in abroad if rate]
+    notes += [
+        assumption("converted_rough" if rate.approximate else "converted", **dict(rate)) for rate in abroad if rate
+    ]
     notes += timetable_notes(request, bench.services.atlas)
     sights = sum(len(day.sights) for day in itinerary.days)
     summary = say("did_plan", sights=sights, total=(itinerary.total, itinerary.currency))

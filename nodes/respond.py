@@ -9,10 +9,10 @@ from langchain_core.messages import AIMessage
 
 from tripwright.nodes.archive import Exchange, Visitor
 from tripwright.nodes.bench import Bench, Spending
-from tripwright.nodes.calls import Call, awaited, outcomes
+from tripwright.nodes.calls import Call, awaited, did_other_work
 from tripwright.nodes.course import Answer, last_message
 from tripwright.nodes.fates import fates
-from tripwright.nodes.gatekeeper import EXPERTS, current
+from tripwright.nodes.gatekeeper import current
 from tripwright.nodes.reports import Analysis, Draft, Findings, Forecast, Verdict
 from tripwright.nodes.result import Pending, Result, Status, Usage
 from tripwright.nodes.state import Json
@@ -196,8 +196,7 @@ class Reply:
                 return self._plain("answered", self.say(opening), fresh)
             changes = [self.say.note(note) for note in differences(old.plan, new.plan, found.rework)]
         # Beside a plan, the model's own words are kept only for the other work that the job did.
-        other_work = any(outcome.tool not in EXPERTS and not outcome.error for outcome in outcomes(state).values())
-        remark = self._words(self.answer) if self.answer and self.answer.by_model and other_work else None
+        remark = self._words(self.answer) if self.answer and self.answer.by_model and did_other_work(state) else None
         self.plan = new
         self.asides = [*notes, *self.notes, *(assumption("said", text=line) for line in self.learned)]
         return new.result(changes, self.asides, remark=remark)

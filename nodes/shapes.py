@@ -16,19 +16,19 @@ class Shape(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
 
 
-class Fact(Proposal):
+class QuotedProposal(Proposal):
     value: Any
     quote: str
 
 
 class Facts(Shape):
-    facts: Lenient[Fact]
+    facts: Lenient[QuotedProposal]
 
 
 class Routing(Shape):
     route: Literal["trip", "answer", "question", "undo", "react", "rewoo"]
     about: Annotated[About, BeforeValidator(lambda about: about if about in _ASKABLE else "plan")] = "plan"
-    facts: Lenient[Fact] = []
+    facts: Lenient[QuotedProposal] = []
     answer: str | None = None
 
 

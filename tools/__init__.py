@@ -1,1 +1,1 @@
-"""The world outside: settings, the clock, the gazetteer, guides, exchange rates and weather."""
+"""The world outside: settings, clock, gazetteer, guides, weather, places, routes, the model and MCP."""

@@ -85,6 +85,9 @@ async def audit(itinerary: Given, city: str | None, services: Services) -> Audit
         cities = await asyncio.to_thread(_likely_cities, cities, opening, names, services)
     surveys = [await services.places.survey(each) for each in dict.fromkeys(cities)]
     guides = [survey.guide for survey in surveys if survey.guide]
+    if not guides:
+        failures = [failure for survey in surveys for failure in survey.failures]
+        raise InputError(" ".join([f"No places are known in {cities[0].name}, so nothing can be checked.", *failures]))
     say = Voice(Text(" ".join(names[:_SAMPLE])).language or "en")
     return await asyncio.to_thread(Auditor(trip, guides, say).audit)
 

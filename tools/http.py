@@ -48,12 +48,15 @@ class Service:
     """In place of the usual one."""
 
 
-def is_loopback(url: str) -> bool:
-    host = httpx.URL(url).host
+def is_local(host: str | None) -> bool:
     try:
-        return ip_address(host).is_loopback
+        return ip_address(host or "").is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def is_loopback(url: str) -> bool:
+    return is_local(httpx.URL(url).host)
 
 
 class _Direct(httpx.AsyncBaseTransport):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from tripwright.trip.geo import km
-from tripwright.trip.names import HAN, fold, name_key
+from tripwright.trip.names import ASIDE, HAN, fold, name_key
 from tripwright.trip.place import Place
 
 # One guide's Statue of Liberty is its ferry, 3 km off; two branches of a restaurant may be a street apart.
@@ -14,7 +14,6 @@ SAME_NAME_KM = {"sight": 5, "food": 0.4, "stay": 0.4, "station": 5}
 SIMILAR_NAME_KM = {"sight": 0.3, "food": 0.1, "stay": 0.05, "station": 1}
 SAME_SPOT_KM = 0.03
 
-_ASIDE = re.compile(r"[(（][^)）]*[)）]")
 _ARTICLE = re.compile(r"^(?:the|le|la|les|el|il) |^l['’]")
 _SAINT = re.compile(r"\bst\b")
 _SCENIC_AREA = re.compile("(?<=..)(?:国家级?)?(?:风景名胜区|旅游景区|风景区|旅游区|景区)$")
@@ -23,7 +22,7 @@ _SCENIC_AREA = re.compile("(?<=..)(?:国家级?)?(?:风景名胜区|旅游景区
 @lru_cache(maxsize=20_000)
 def plain(name: str) -> str:
     """What "The St. Regis (Midtown)" and "Saint Regis" have in common."""
-    return _SCENIC_AREA.sub("", name_key(_SAINT.sub("saint", _ARTICLE.sub("", fold(_ASIDE.sub("", name))))))
+    return _SCENIC_AREA.sub("", name_key(_SAINT.sub("saint", _ARTICLE.sub("", fold(ASIDE.sub("", name))))))
 
 
 def keys(place: Place) -> frozenset[str]:

@@ -12,9 +12,9 @@ import httpx
 from langchain_core.tools import BaseTool
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
+from tripwright.tools.held import Held
 from tripwright.tools.http import is_loopback
 from tripwright.tools.invoking import is_lost
-from tripwright.tools.memory import Memory
 from tripwright.tools.text_files import read_text
 from tripwright.trip.errors import SettingsError, reason
 
@@ -62,7 +62,7 @@ class Server:
     def __init__(self, name: str, entry: Entry, folder: Path, offline: bool) -> None:
         self.name, self.entry, self.folder, self.offline = name, entry, folder, offline
         self._holder: asyncio.Task[None] | None = None
-        self._dead = Memory[str](1)
+        self._dead = Held[str](1)
 
     async def tools(self) -> list[BaseTool]:
         """Connects if need be. Raises ConnectionError with the cause, and tries afresh after a rest."""

@@ -3,12 +3,13 @@
 from collections.abc import AsyncIterator, Hashable, Sequence
 
 from tripwright.tools.amap.directions import Directions
+from tripwright.tools.held import Held
 from tripwright.tools.http import Http, ServiceError
-from tripwright.tools.memory import Memory
 from tripwright.tools.osm.osrm import MOST_LEGS, Osrm
 from tripwright.tools.settings import Settings
 from tripwright.trip.city import City
 from tripwright.trip.geo import km
+from tripwright.trip.legs import SAME_SPOT_KM
 from tripwright.trip.measure import Measure
 from tripwright.trip.place import Place
 from tripwright.trip.request import Mode
@@ -16,7 +17,6 @@ from tripwright.trip.request import Mode
 Way = tuple[Place, Place, Mode]
 
 MOST_AMAP_CALLS = 60  # a third of a second each
-SAME_SPOT_KM = 0.02
 LONGEST_MINUTES = 12 * 60
 _FASTEST_KMH: dict[Mode, float] = {"walk": 8, "transit": 250, "taxi": 130}
 
@@ -27,7 +27,7 @@ class Routes:
         self.osrm = [Osrm(url, mode, http) for mode, url in urls.items() if url and http.reaches(url)]
         self.amap = Directions(settings, http) if settings.amap_key and http.reaches(settings.amap_url) else None
         # A repaired plan asks for most of its legs again. "No way" is an answer too, hence the tuple.
-        self._held = Memory[tuple[Measure | None]](2000)
+        self._held = Held[tuple[Measure | None]](2000)
 
     def serves(self, city: City) -> bool:
         return bool(self.osrm or (self.amap and self.amap.covers(city)))

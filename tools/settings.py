@@ -179,7 +179,7 @@ class Settings(BaseSettings):
         return self
 
     def endpoint(self, agent: Agent) -> Endpoint | None:
-        """None without a model. A key goes only to the server that it was given with."""
+        """None without a model. A key stays with its server: DashScope's goes elsewhere only with no `model` set."""
         name, url, key = self.model, self.base_url, self.api_key
         if self.bai_lian_key and not key and (not url or ".aliyuncs.com/" in f"{url}/" or not name):
             name, url, key = name or self.bai_lian_model, url or DASHSCOPE_URL, self.bai_lian_key

@@ -100,10 +100,6 @@ class Sheet:
                     self.path, line, {name: cell for name, cell in zip(self.columns, cells, strict=False) if cell}
                 )
 
-    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
-        """Each row's line number and its filled cells."""
-        return ((row.line, row.or_raise()) for row in self._lines())
-
     def parsed(self, cell: Callable[[str, str], Any], build: Callable[[dict[str, Any]], T]) -> Iterator[Row[T]]:
         """Every row, with all its faults.
 

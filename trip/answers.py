@@ -68,7 +68,9 @@ class Answers:
         if self.place:
             price = self.stop[1].cost if self.stop else self.place.price and self.place.price * people
             key = "price_unknown" if price is None else "answer_price"
-            yield self._line(key, places=[self.place], place=self.place, cost=self._money(price or 0), count=people)
+            local = [] if self.stop else [g.city.currency for g in self.plan.guides if self.place.id in g.by_id]
+            cost = round(price or 0, 2), next(iter(local), itinerary.currency)
+            yield self._line(key, places=[self.place], place=self.place, cost=cost, count=people)
         elif self.numbers:
             yield bullets(self.say("answer_day_cost", day=n, cost=self._money(day.cost)) for n, day in self.days)
         else:
@@ -77,7 +79,7 @@ class Answers:
             yield bullets(f"{part} {amount}" for part, amount in costs(itinerary, self.say))
             if unpriced := list({item.name: item for item in itinerary.items if item.cost is None}.values()):
                 yield self._line("price_unknown", places=unpriced)
-            yield self._line("costs_note_journeys" if itinerary.rides else "costs_note")
+            yield self._line("costs_note_journeys" if self.request.home else "costs_note")
 
     def _booking(self) -> Iterator[str]:
         dates, only = {str(day.date) for _, day in self.days}, self.place
@@ -147,7 +149,7 @@ class Answers:
             yield say("because_closed", dates=closed)
         if near := [other for other in day.places if other.id != place.id and km(place, other) < 2.5]:
             yield say("because_near", places=near)
-        if note := place.note_zh if say.language == "zh" else place.note_en:
+        if note := place.note(say.language):
             yield note
 
     def _hours(self) -> Iterator[str]:
@@ -174,7 +176,7 @@ class Answers:
             self.say.table["weekdays"][day.weekday()] for day in week[1:] if open_spans(place, day, city) == ()
         ]:
             yield self._line("answer_closed_days", days=shut)
-        yield escape((place.note_zh if self.say.language == "zh" else place.note_en) or "")
+        yield escape(place.note(self.say.language))
 
     def _way(self) -> Iterator[str]:
         ways = [way for way in self.itinerary.ways if self.place and way[1].id == self.place.id][:1]

@@ -1,4 +1,4 @@
-"""Re-derives every constraint from a finished itinerary. It shares hours and distances with the scheduler, no more."""
+"""Re-derives every constraint from a finished itinerary. It shares facts with the scheduler, and none of its search."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -7,11 +7,10 @@ from functools import cached_property
 
 from tripwright.trip.city import City
 from tripwright.trip.languages import VOCABULARIES
-from tripwright.trip.names import HAN, fold, name_key
+from tripwright.trip.names import ASIDE, HAN, fold, name_key
 from tripwright.trip.place import Place
 from tripwright.trip.request import Vehicle
 
-_ASIDE = re.compile(r"[(（][^)）]*[)）]")
 _SUFFIX = re.compile("(?:{})$".format("|".join(v["places"]["suffix"] for v in VOCABULARIES.values())))
 # 成都博物馆 does not shorten to 博物馆, which means any museum.
 _GENERIC = {name_key(word) for v in VOCABULARIES.values() for words in v["topics"].values() for word in words}
@@ -57,7 +56,7 @@ class Directory:
 
     def _shortenings(self, name: str) -> Iterator[str]:
         """成都杜甫草堂博物馆(南门) is also 成都杜甫草堂博物馆, 杜甫草堂博物馆 and 杜甫草堂."""
-        whole = name_key(_ARTICLE.sub("", fold(_ASIDE.sub("", name))))
+        whole = name_key(_ARTICLE.sub("", fold(ASIDE.sub("", name))))
         for key in dict.fromkeys((whole, self._city.sub("", whole))):
             for short in dict.fromkeys((key, _SUFFIX.sub("", key))):
                 if (
@@ -113,7 +112,7 @@ class Directory:
             found[kind] |= {name_key(part): fold(part) for part in (label or "").split("/") if part}
         return found
 
-    def near_matches(self, name: str, count: int = 3) -> list[Place]:
+    def near_matches(self, name: str) -> list[Place]:
         matcher = SequenceMatcher(b=name_key(name)[:60])
         least = 0.4 if HAN.search(name) else 0.6  # one shared ideograph says more than one shared letter
         scores: dict[Place, float] = {}
@@ -121,4 +120,4 @@ class Directory:
             matcher.set_seq1(key)
             if places[0].kind in ("sight", "food") and matcher.quick_ratio() >= least and matcher.ratio() >= least:
                 scores[places[0]] = max(matcher.ratio(), scores.get(places[0], 0))
-        return sorted(scores, key=lambda place: -scores[place])[:count]
+        return sorted(scores, key=lambda place: -scores[place])[:3]

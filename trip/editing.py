@@ -128,7 +128,7 @@ class Editor:
         """The place in the plan that an edit is about."""
         if edit.place:
             if not self.itinerary.day_of(place := self._place(edit.place)):
-                self.change([add("skip", place.name)] if edit.action != "move" else [])
+                self.change([add("skip", place.name)] if edit.action in ("drop", "swap") else [])
                 raise RefusalError("not_in_plan", place=place)
             return place
         whole_trip = edit.part == "stay" and not edit.day
@@ -146,6 +146,7 @@ class Editor:
 
     def _add(self, edit: Edit) -> None:
         name = edit.place or self._best_of(edit.topic or "", self._day(edit)).name
+        name = place.name if (place := self.plan.find(name)) and place.id == name else name
         self.change([add("must_see", name)])
         if edit.day:
             self.change([add("pins", Pin(place=name, day=edit.day, earliest=edit.earliest, latest=edit.latest))])

@@ -22,7 +22,8 @@ def _point(place: Located) -> str:
     return f"{place.lat:.6f},{place.lon:.6f}"
 
 
-def _amap_point(place: Located) -> str:
+def amap_point(place: Located) -> str:
+    """In GCJ-02, longitude first."""
     lat, lon = prcoords.wgs_gcj((place.lat, place.lon), False)
     return f"{lon:.6f},{lat:.6f}"
 
@@ -30,14 +31,14 @@ def _amap_point(place: Located) -> str:
 def map_links(place: Place, city: City) -> dict[str, str]:
     links = {"osm": _url("https://www.openstreetmap.org/", mlat=f"{place.lat:.6f}", mlon=f"{place.lon:.6f}", zoom=17)}
     if city.country == "CN":
-        links["amap"] = _url("https://uri.amap.com/marker", position=_amap_point(place), name=place.name)
+        links["amap"] = _url("https://uri.amap.com/marker", position=amap_point(place), name=place.name)
     return links
 
 
 def navigation_link(a: Place, b: Place, mode: Mode, city: City) -> str:
     if city.country == "CN":
         # Amap splits these at commas.
-        start, end = (f"{_amap_point(place)},{place.name.replace(',', ' ')}" for place in (a, b))
+        start, end = (f"{amap_point(place)},{place.name.replace(',', ' ')}" for place in (a, b))
         return _url("https://uri.amap.com/navigation", **{"from": start, "to": end, "mode": _AMAP_MODES[mode]})
     if mode == "transit":  # OpenStreetMap has no timetables
         return _url("https://www.google.com/maps/dir/", api=1, origin=_point(a), destination=_point(b), travelmode=mode)

@@ -7,14 +7,19 @@ from functools import cache, lru_cache
 from typing import Annotated, Literal
 
 from opencc import OpenCC
-from pydantic import BaseModel, ConfigDict, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, ConfigDict, WithJsonSchema
 
 Language = Literal["zh", "en"]
 
 # JSON Schema's own "time" demands an offset, and strict clients hold a result to that.
-LocalTime = Annotated[time, WithJsonSchema({"type": "string", "examples": ["09:30:00"]})]
+LocalTime = Annotated[
+    time,
+    AfterValidator(lambda clock: clock.replace(tzinfo=None)),
+    WithJsonSchema({"type": "string", "examples": ["09:30:00"]}),
+]
 
 HAN = re.compile(r"[\u3400-\u9fff]")
+ASIDE = re.compile(r"[(（][^)）]*[)）]")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _SIMPLIFIER = OpenCC("t2s")
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tripwright.trip.geo import Latitude, Longitude
 from tripwright.trip.money import Amount
-from tripwright.trip.names import LocalTime, Named
+from tripwright.trip.names import Language, LocalTime, Named
 
 Kind = Literal["sight", "food", "stay", "station"]
 
@@ -42,6 +42,9 @@ class Place(Named):
     beds: int | None = Field(default=None, ge=1)
     note_en: str | None = None
     note_zh: str | None = None
+
+    def note(self, language: Language) -> str:
+        return (self.note_zh if language == "zh" else self.note_en) or ""
 
     @property
     def usual_minutes(self) -> int:

@@ -13,7 +13,10 @@ from tripwright.trip.money import Amount
 from tripwright.trip.names import Frozen, LocalTime
 from tripwright.trip.request import JourneyMode, Vehicle
 
-_FAST = re.compile(r"高铁|动车|城际|新干线|high.?speed|fast|tgv|ice|ave|eurostar|shinkansen|frecc", re.IGNORECASE)
+_FAST = re.compile(
+    r"高铁|动车|城际|新干线|high.?speed|eurostar|shinkansen|frecc|(?<![a-z])(?:fast|tgv|ice|ave)(?![a-z])",
+    re.IGNORECASE,
+)
 
 _RAIL_FACTOR = 1.25  # tracks are longer than the straight line
 # A train's average km/h, and its fare in euros a kilometre.

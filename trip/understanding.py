@@ -114,7 +114,7 @@ def with_memory(found: Understanding, facts: Sequence[Fact], before: Request | N
     request = found.request
     if not request.destinations:
         return found
-    ceased = {fact.key for fact, _ in found.learned}
+    told = {fact.key for fact, _ in found.learned}
     guides = list(filter(None, map(atlas.guide, request.destinations)))
     asked = {
         p.name for name in request.must_see for guide in guides for p in guide.directory.find(name, loosely=True)[:1]
@@ -122,9 +122,9 @@ def with_memory(found: Understanding, facts: Sequence[Fact], before: Request | N
 
     def bears(fact: Fact) -> bool:
         if fact.kind != "seen" or not fact.city:
-            return found.recalled is None and fact.key not in ceased
+            return found.recalled is None and fact.key not in told
         is_new = found.recalled is None or not before or not any(map(fact.city.is_same, before.destinations))
-        return is_new and fact.value not in {*asked, *request.must_see} and fact.key not in ceased
+        return is_new and fact.value not in {*asked, *request.must_see} and fact.key not in told
 
     used = list(recalled(filter(bears, facts), request))
     request = apply(request, [change for _, change in used])

@@ -37,7 +37,7 @@ def check_target(out: Path) -> None:
 
 
 def save(result: "Result", out: Path) -> None:
-    """A question or a failure does not overwrite a plan that was saved before."""
+    """A question or a failure does not overwrite a plan that was saved before, except as JSON."""
     if result.status != "planned" and _format(out) != "json":
         print(f"There is no new plan, so {out} was not written.", file=sys.stderr)
         return

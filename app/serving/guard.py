@@ -3,8 +3,6 @@
 import hmac
 import logging
 import time
-from contextlib import suppress
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from pydantic_core import from_json
@@ -16,6 +14,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tripwright.serving.desk import BusyError, Desk
+from tripwright.tools.http import is_local
 from tripwright.trip.errors import InputError, NotFoundError, StorageError, TripwrightError
 from tripwright.trip.messages import check_name
 
@@ -33,12 +32,6 @@ _HEADERS = {
 }
 
 log = logging.getLogger("tripwright")
-
-
-def is_local(host: str | None) -> bool:
-    with suppress(ValueError):
-        return ip_address(host or "").is_loopback
-    return host == "localhost"
 
 
 def user_of(scope: Scope) -> str | None:

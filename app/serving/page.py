@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from tripwright.serving.api import TheDesk, User
-from tripwright.serving.guard import is_local
+from tripwright.tools.http import is_local
 from tripwright.tools.settings import LED_BY, Mode, Settings
 from tripwright.trip.languages import PAGES
 from tripwright.trip.messages import LOCAL_USER, MOST_CHARACTERS

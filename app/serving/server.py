@@ -1,5 +1,6 @@
 """Puts the server together, and runs it."""
 
+import gc
 import os
 import signal
 import socket
@@ -22,10 +23,11 @@ from tripwright.background import Background
 from tripwright.serving.a2a_agent import a2a_agent
 from tripwright.serving.api import api
 from tripwright.serving.desk import Desk
-from tripwright.serving.guard import LARGEST_BODY, Guard, JsonOnly, is_local, refusal
+from tripwright.serving.guard import LARGEST_BODY, Guard, JsonOnly, refusal
 from tripwright.serving.logs import start_logging
 from tripwright.serving.mcp_server import mcp_server
 from tripwright.serving.page import page
+from tripwright.tools.http import is_local
 from tripwright.tools.services import Services
 from tripwright.tools.settings import Settings
 from tripwright.trip.errors import InputError, SettingsError, TripwrightError
@@ -101,6 +103,9 @@ def serve(settings: Settings, host: str, port: int) -> None:
         try:
             grace = ceil(settings.shutdown_timeout)
             config = uvicorn.Config(make_app(background, host), log_config=None, timeout_graceful_shutdown=grace)
+            # The HTTP loop waits while another thread has the interpreter, or the collector walks all that is loaded.
+            sys.setswitchinterval(0.001)
+            gc.freeze()
             name = f"[{host}]" if ":" in host else host
             print(f"Tripwright is at http://{name}:{listener.getsockname()[1]}", flush=True)
             uvicorn.Server(config).run([listener])

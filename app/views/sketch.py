@@ -33,7 +33,6 @@ class Label(NamedTuple):
     text: str
     x: float
     y: float
-    width: float
 
 
 @dataclass
@@ -133,5 +132,5 @@ def _label(marks: list[Mark]) -> None:
             covers = any(x < c and a < x + width and y - 7 < d and b < y + 7 for a, b, c, d in taken)
             if not covers and 2 <= x <= WIDTH - width - 2 and 8 <= y <= HEIGHT - 8:
                 taken.append((x, y - 7, x + width, y + 7))
-                mark.label = Label(text, x, y, width)
+                mark.label = Label(text, x, y)
                 break

@@ -337,3 +337,16 @@ def test_a_bare_figure_answers_a_budget_that_would_not_do(planner):
 def test_a_flight_between_cities_leaves_time_to_sleep(planner):
     [flight] = planner.ask("2 days in Paris then 2 in Rome from 3 August, by plane").itinerary.rides
     assert flight.end.time() < time(21, 30)
+
+
+def test_a_sum_in_another_currency_is_never_taken_at_face_value(planner):
+    first = planner.ask("2 days in Tokyo, under $150 a night")
+    assert (first.request.night_price, "$150" in " ".join(first.warnings)) == (None, True)
+    first = planner.ask("One day in Paris, 300 euros")
+    assert planner.ask("Add 100 dollars to the budget", thread=first.thread).request.budget == first.request.budget
+
+
+def test_the_weather_of_a_trip_is_each_citys_own(planner):
+    first = planner.ask("One day in Rome then one in Lisbon")
+    lines = planner.ask("What's the weather?", thread=first.thread).reply.split("\n\n")
+    assert [line.split(",")[0] for line in lines[:2]] == ["Rome", "Lisbon"]

@@ -124,6 +124,7 @@ def test_the_command(tmp_path):
         "On 14 July we start at Notre-Dame at 9.30. At 2pm we take the metro to the Louvre and see the Mona Lisa.",
         "Paris, from 13 July\n## Day 2\n**Afternoon**: Louvre\n- Alternative: Orsay at 11pm",
         "## July 14\n1. **Louvre**\n   - Time: 10:00 AM – 1:00 PM\n   - Cost: €22\n\nTotal for 2 people: €44",
+        "7月14日\n下午 2:00—4:00 奥赛博物馆，2 × 16元 = 32元\n晚上 7:30 卢浮宫\n合计32元",
         "14 July: the Tuileries, then the Louvre",
         "| Day | Morning | Later |\n|---|---|---|\n| July 14 | 9:00 Notre-Dame | 14:00 Louvre |",
         "📅7.14 Day1\n⏰9:00-11:00 卢浮宫\n门票22元 + 餐饮100元 + 住宿200元 = 322元",
@@ -133,7 +134,7 @@ def test_the_command(tmp_path):
         {"start_date": "2026-07-13", "itinerary": {"day_2": {"morning": "Louvre"}}},
         {"行程": [{"日期": "2026-07-14", "安排": [{"时间": "09:00-12:00", "景点": {"名称": "卢浮宫"}}]}]},
     ],
-    ids=range(13),
+    ids=range(14),
 )
 async def test_the_ways_that_people_write(check, written):
     found = await check(written)

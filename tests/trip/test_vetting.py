@@ -1,6 +1,7 @@
 import pytest
 
 from tripwright.trip.vetting import vetted_answer, vetted_name, vetted_tip
+from tripwright.trip.wording.markdown import unescape
 
 PRICES = ["门票是八十元。", "门票八十。", "要上百元。", "约1.5万日元。", "门票฿500。", "It is eighty dollars.", "RMB80"]
 PRICES += ["80 bucks", "500 Thai baht", "¥ ８０", "Entry costs 80.", "Tickets are ninety-nine RMB", "80-125 yuan", "€7"]
@@ -81,3 +82,7 @@ def test_a_tip_with_a_claim_or_a_place_that_the_evidence_lacks_is_dropped(tip):
 )
 def test_a_plain_tip_is_kept(tip):
     assert vetted_tip(tip, PLACE) == tip
+
+
+def test_the_arguments_to_approve_reach_a_terminal_unchanged():
+    assert unescape('a\\_b\n\n    "to": "a\\nBcc"') == 'a_b\n\n    "to": "a\\nBcc"'

@@ -11,7 +11,6 @@ import prcoords
 from tripwright.tools.http import Http, Service, ServiceError
 from tripwright.tools.settings import Settings
 from tripwright.trip.city import City
-from tripwright.trip.geo import Located
 
 T = TypeVar("T")
 
@@ -80,12 +79,6 @@ def text(fields: Any, *keys: str) -> str:
     return next(
         (" ".join(str(value).split()) for value in values if value and isinstance(value, str | int | float)), ""
     )
-
-
-def location(place: Located) -> str:
-    """In GCJ-02, longitude first."""
-    lat, lon = prcoords.wgs_gcj((place.lat, place.lon), False)
-    return f"{lon:.6f},{lat:.6f}"
 
 
 def position(location: str) -> tuple[float, float]:

@@ -4,8 +4,9 @@ from functools import partial
 from math import ceil
 from typing import Any
 
-from tripwright.tools.amap.client import SOURCE, AmapClient, location, text
+from tripwright.tools.amap.client import SOURCE, AmapClient, text
 from tripwright.trip.city import City
+from tripwright.trip.links import amap_point
 from tripwright.trip.measure import Measure
 from tripwright.trip.place import Place
 from tripwright.trip.request import Mode
@@ -16,7 +17,7 @@ _PATHS: dict[Mode, str] = {"walk": "walking", "transit": "transit/integrated", "
 
 class Directions(AmapClient):
     async def measure(self, city: City, a: Place, b: Place, mode: Mode) -> Measure | None:
-        params = {"origin": location(a), "destination": location(b)}
+        params = {"origin": amap_point(a), "destination": amap_point(b)}
         if mode == "transit":
             params["city"] = city.label("zh")
         return await self.get(f"/v3/direction/{_PATHS[mode]}", params, partial(_measure, mode))

@@ -5,11 +5,12 @@ from functools import partial
 from math import log2
 from typing import Any
 
-from tripwright.tools.amap.client import AmapClient, location, position, text
+from tripwright.tools.amap.client import AmapClient, position, text
 from tripwright.tools.amap.pois import Poi, read_pois
 from tripwright.tools.likeness import distinct
 from tripwright.trip.city import City
 from tripwright.trip.geo import km
+from tripwright.trip.links import amap_point
 from tripwright.trip.names import HAN, Named
 from tripwright.trip.place import Place
 from tripwright.trip.reading.atlas import Town
@@ -57,7 +58,7 @@ class Amap(AmapClient):
         where: dict[str, str | float] = (
             {"region": region, "city_limit": "true"}
             if region
-            else {"location": location(city), "radius": 50_000, "sortrule": "weight"}
+            else {"location": amap_point(city), "radius": 50_000, "sortrule": "weight"}
         )
         return await self.get(
             f"/v5/place/{'text' if region else 'around'}",

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -102,7 +103,8 @@ class Model:
             if not dialect.give_way(complaint, schema=bool(schema), tools=bool(tools)):
                 raise ModelError("refused", lasting=True)
             if tools and not dialect.native_tools:
-                self.dialect.native_tools = False
+                # Another complaint, such as too long a prompt, says nothing of the next call.
+                self.dialect.native_tools &= not re.search("(?i)tool|function", complaint)
                 raise ModelError("no_tools")
         elif (status == 429 or status >= 500) and (pause := next(pauses, None)):
             await asyncio.sleep(pause)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tripwright.tools.amap.search import Amap
 from tripwright.tools.atlas import LocalAtlas
+from tripwright.tools.held import MINUTES_HELD, Held
 from tripwright.tools.http import Http, OfflineError, ServiceError
 from tripwright.tools.likeness import ranked
-from tripwright.tools.memory import MINUTES_HELD, Memory
 from tripwright.tools.osm.city_places import OpenStreetMap
 from tripwright.tools.osm.nominatim import Nominatim
 from tripwright.tools.places.confirming import Geocoder, best_match
@@ -36,8 +36,8 @@ class Places:
         self.openstreetmap = OpenStreetMap(settings, http)
         self.amap = Amap(settings, http) if settings.amap_key else None
         self.nominatim = Nominatim(settings.nominatim_url, http) if settings.nominatim_url else None
-        self._surveys = Memory[Survey](16)
-        self._spots = Memory[list[Place]](300)
+        self._surveys = Held[Survey](16)
+        self._spots = Held[list[Place]](300)
         self._under_way: dict[tuple[asyncio.AbstractEventLoop, City], asyncio.Task[Survey]] = {}
 
     def _amap_for(self, city: City) -> Amap | None:

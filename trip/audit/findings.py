@@ -16,7 +16,7 @@ from tripwright.trip.legs import Hop
 from tripwright.trip.place import Place
 from tripwright.trip.wording.markdown import bullets, escape
 from tripwright.trip.wording.page import clock_spans
-from tripwright.trip.wording.phrases import Voice
+from tripwright.trip.wording.phrases import Voice, figure
 
 AT_BEST = 0.6  # of our cautious estimate of a leg; less than that is called impossible
 GRACE = 5  # minutes, since few write down the walk next door
@@ -149,7 +149,7 @@ class Auditor:
         yield from self._sum("sum", None, trip.total, parts)
         spent = max(trip.total or 0, sum(filter(None, parts)))
         if trip.budget is not None and spent > trip.budget + 0.005:
-            yield self._finding("budget", "budget", None, None, sum=_figure(spent), budget=_figure(trip.budget))
+            yield self._finding("budget", "budget", None, None, sum=figure(spent), budget=figure(trip.budget))
 
     def _sum(
         self, key: str, day: date | None, stated: float | None, parts: Sequence[float | None]
@@ -157,8 +157,4 @@ class Auditor:
         """A total may be rounded to a whole number."""
         true, counts = sum(filter(None, parts)), (1, self.trip.travellers or 1)
         if stated is not None and true and all(abs(true * count - stated) > 0.51 for count in counts):
-            yield self._finding("sum", key, day, None, sum=_figure(true), total=_figure(stated))
-
-
-def _figure(amount: float) -> str:
-    return f"{amount:,.2f}".removesuffix(".00")
+            yield self._finding("sum", key, day, None, sum=figure(true), total=figure(stated))

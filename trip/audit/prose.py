@@ -107,7 +107,7 @@ class _Reader:
         if hours and not hours.end:
             stop["end"] = lasting(hours.start, text)
         if sums and not _says(text, "unpriced"):
-            stop["cost"] = sums[0].value.amount
+            stop["cost"] = sums[-1 if "=" in text.folded else 0].value.amount  # 2 × €25 = €50
         name, marks = list(text.shown), [*text.find("audit.day"), *text.find("audit.day_part")]
         spans = [
             (claim.start, claim.end)

@@ -32,11 +32,12 @@ def read_amounts(text: Text) -> Iterator[Claim]:
 
 
 def settle_amounts(
-    claims: list[Claim], text: Text, local_currency: str | None
+    claims: list[Claim], text: Text, local_currency: str | None, budget_currency: str | None
 ) -> tuple[dict[str, object], list[Claim]]:
     """The request's money fields, and the sums that are for something else."""
     fields: dict[str, object] = {}
     budgets: list[tuple[Claim, Allowance]] = []
+    prices: list[tuple[Claim, str, str | None]] = []
     unused, last_scopes = [], set[str]()
     for n, claim in enumerate(claims):
         first, last = text.clause_at(claim.start)[0], text.clause_at(claim.end - 1)[1]
@@ -58,18 +59,18 @@ def settle_amounts(
         last_scopes = scopes
         amount, currency, symbol = claim.value
         is_part = text.before("money.part", claim.start) or text.after("money.part_after", claim.end)
+        if symbol == "¥" and local_currency == "JPY" and text.language == "en":
+            currency = "JPY"
         if scopes & {"night", "meal"}:
-            fields.setdefault("night_price" if "night" in scopes else "meal_price", amount)
+            prices.append((claim, "night_price" if "night" in scopes else "meal_price", currency))
         elif is_part and "whole" not in scopes and not claim.labelled:
             unused.append(claim)
         else:
-            if symbol == "¥" and local_currency == "JPY" and text.language == "en":
-                currency = "JPY"
             amount /= 2 if "couple" in scopes else 1
             per = {"per_person": bool(scopes & {"person", "couple"}), "per_day": "day" in scopes}
             budgets.append((claim, Allowance(amount=amount, currency=currency, **per)))
     if budgets:
-        fields["allowance"] = min(
+        fields["allowance"] = allowance = min(
             budgets,
             key=lambda b: (
                 not b[0].labelled,
@@ -78,4 +79,10 @@ def settle_amounts(
                 not text.before("money.cue_before", b[0].start),
             ),
         )[1]
+        budget_currency = allowance.currency or budget_currency or ("CNY" if text.language == "zh" else None)
+    for claim, field, currency in prices:  # these fields have no currency of their own
+        if currency in (None, budget_currency or local_currency or currency):
+            fields.setdefault(field, claim.value.amount)
+        else:
+            unused.append(claim)
     return fields, unused

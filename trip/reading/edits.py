@@ -115,7 +115,15 @@ class EditReader:
                 for sign, key in ((1, "more"), (-1, "less"))
             }
             sign = -1 if cues[-1] else 1 if cues[1] else 0
-            if claim.kind == "money" and sign:
+            ours = self.plan.request.budget or self.plan.itinerary
+            if (
+                claim.kind == "money"
+                and sign
+                and claim.value.currency not in (None, ours.currency)
+                and claim.value.symbol != "¥"
+            ):
+                self.claims = [other for other in self.claims if other is not claim]  # and so reported as unread
+            elif claim.kind == "money" and sign:
                 self.edits.append(Edit(action="add_budget", by=sign * claim.value.amount))
                 self._take(claim, cues[sign])
             elif claim.kind == "party" and (sign or (claim.value.who != "all" and self.plan.request.travellers > 1)):

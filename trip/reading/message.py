@@ -113,8 +113,7 @@ class Reader:
         self._settle_journeys()
         self._settle_language()
         self.reading.untaken = untaken([claim for claim in self.claims if claim not in unused], text)
-        if not self.chosen and (missed := unread(self.reading.untaken, text)):
-            self.reading.notes.append(warning("unread", clauses=[clause[:80] for clause in missed[:_MOST_UNREAD]]))
+        self.reading.notes += [] if self.chosen else unread_notes(self.reading.untaken, text)
 
     def _standing(self, kind: str) -> list[Claim]:
         return [claim for claim in self.claims if claim.kind == kind and not claim.superseded]
@@ -172,7 +171,8 @@ class Reader:
         """Gives the sums that are for something else."""
         text, known, changes = self.text, self.known, self.reading.changes
         travellers, company = settle_party(self._best("party"), text)
-        money, unused = settle_amounts(self._standing("money"), text, self.cities[0].currency if self.cities else None)
+        local, named = self.cities[0].currency if self.cities else None, known.budget if known else None
+        money, unused = settle_amounts(self._standing("money"), text, local, named.currency if named else None)
         allowance = money.get("allowance")
         if isinstance(allowance, Allowance) and not allowance.currency and known and known.budget:
             money["allowance"] = allowance.model_copy(update={"currency": known.budget.currency})
@@ -193,6 +193,9 @@ class Reader:
         modes = [claim.value for claim in self._standing("transport") if not claim.negated]
         if modes and self.known and self.known.transport:
             reading.changes.append(put("transport", list(dict.fromkeys(modes))))  # "by taxi instead"
+        if refused := {claim.value for claim in self._standing("transport") if claim.negated}:
+            rides = [mode for mode in ("transit", "taxi") if mode not in refused]
+            reading.changes.append(put("transport", rides or ["walk"]))
         wishes = [(claim, [*_wish(claim, self.text)]) for claim in self.claims]
         reading.changes += [change for _, changes in wishes for change in changes]
         homes = [(claim, list[Change]()) for claim in self.located if claim.kind == "city"]
@@ -218,6 +221,11 @@ class Reader:
             self.reading.language_asked = True
         elif text.language and not (self.known and is_bare):
             self.reading.changes.append(put("language", text.language))
+
+
+def unread_notes(rest: str, text: Text) -> list[Note]:
+    missed = [clause[:80] for clause in unread(rest, text)[:_MOST_UNREAD]]
+    return [warning("unread", clauses=missed)] if missed else []
 
 
 def _read_revisions(text: Text) -> Iterator[Claim]:
@@ -324,7 +332,7 @@ def _wish(claim: Claim, text: Text) -> Iterator[Change]:
         case "topic":
             yield from (add("avoid" if no else "interests", value), remove("interests" if no else "avoid", value))
         case "transport" if no:
-            yield put("transport", [mode for mode in ("transit", "taxi") if mode != value])
+            pass  # the refusals are settled together
         case "diet" if no:
             yield remove("diet", value)
         case "transport" | "diet" | "company":

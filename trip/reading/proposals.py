@@ -10,12 +10,11 @@ from tripwright.trip.changes import Change, add, apply, put
 from tripwright.trip.edits import Edit
 from tripwright.trip.lodging import AMENITIES
 from tripwright.trip.names import name_key
-from tripwright.trip.notes import assumption, warning
+from tripwright.trip.notes import assumption
 from tripwright.trip.questions import ask
 from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.cities import look_up
-from tripwright.trip.reading.message import Reading
-from tripwright.trip.reading.resolver import unread
+from tripwright.trip.reading.message import Reading, unread_notes
 from tripwright.trip.reading.route import rivals, which_city
 from tripwright.trip.reading.text import Text
 from tripwright.trip.request import MOST_DAYS, MOST_TRAVELLERS, MOST_YEARS_AHEAD, Request
@@ -66,10 +65,7 @@ def merge(reading: Reading, proposals: Sequence[Proposal], message: str, today: 
             )
             rest = rest[:start] + " " * len(quote) + rest[start + len(quote) :]
     if rest != reading.untaken:
-        missed = unread(rest, text)
-        reading.notes = [note for note in reading.notes if note.key != "unread"] + [
-            warning("unread", clauses=missed)
-        ] * bool(missed)
+        reading.notes = [note for note in reading.notes if note.key != "unread"] + unread_notes(rest, text)
     return reading
 
 

@@ -101,7 +101,7 @@ def too_little(briefs: Sequence[Brief], barest: Attempt) -> Iterator[Note]:
         if freed and freed.affordable and freed.shortfall <= barest.shortfall:
             yield warning("or_give_up", wish=wish)
     if rate:
-        yield warning("rate", **dict(rate))
+        yield warning("rate_rough" if rate.approximate else "rate", **dict(rate))
 
 
 def no_time_in_town(briefs: Sequence[Brief]) -> Iterator[Note]:

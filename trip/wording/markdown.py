@@ -14,7 +14,8 @@ def escape(text: str) -> str:
 
 
 def unescape(markdown: str) -> str:
-    return re.sub(r"\\(.)", r"\1", markdown)
+    """An indented block is code, such as the arguments to approve, and was never escaped."""
+    return re.sub(r"(?m)^    .*|\\(.)", lambda found: found[1] or found[0], markdown)
 
 
 def paragraphs(lines: Iterable[str]) -> str:

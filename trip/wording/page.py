@@ -1,4 +1,4 @@
-"""An itinerary laid out in plain text, part by part. Markdown and the terminal each set this in their own way."""
+"""An itinerary laid out in plain text, part by part. Markdown, the terminal, HTML and the calendar all set this."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -157,7 +157,7 @@ def _row(item: Item, currency: str, say: Voice) -> Row:
         cost = say("cost_free") if item.kind == "sight" else ""
     detail = say("try_dish", dish=item.dish) if item.dish else ""
     if place and item.kind != "stay":
-        detail = (place.note_zh if say.language == "zh" else place.note_en) or ""
+        detail = place.note(say.language)
     if item.tip:
         detail = say.word("joints", "sentence").join(filter(None, [detail, say("model_tip", tip=item.tip)]))
     time = f"{item.start:%H:%M}" + (f"–{item.end:%H:%M}" if item.kind != "stay" and item.minutes else "")

@@ -51,13 +51,16 @@ class Voice(Formatter):
         return format(value, format_spec)
 
     def money(self, amount: float, currency: str) -> str:
-        figure = f"{amount:,.2f}".removesuffix(".00")
         symbol = self.table["symbols"].get(currency)
-        return f"{symbol}{figure}" if symbol else f"{figure} {currency}"
+        return f"{symbol}{figure(amount)}" if symbol else f"{figure(amount)} {currency}"
 
     def _listed(self, parts: list[str], joint: str) -> str:
         joints = self.table["joints"]
         return str(joints[joint].join(filter(None, [joints["comma"].join(parts[:-1]), *parts[-1:]])))
+
+
+def figure(amount: float) -> str:
+    return f"{amount:,.2f}".removesuffix(".00")
 
 
 def named(key: str, language: Language, /, **facts: object) -> dict[str, Any]:

@@ -56,6 +56,8 @@ def test_a_button_makes_the_same_edit_as_the_words(serve):
         pressed = client.say("a label that names Rome", thread="a", edits=[edit]).json()
         assert (pressed["status"], len(pressed["request"]["pins"])) == ("planned", action == "move")
     assert pressed["itinerary"] == client.say(f"Swap {stop['name_en']}", thread="b").json()["itinerary"]
+    again = client.say("add", thread="a", edits=[edit | {"action": "add", "day": 2, "earliest": "09:00Z"}]).json()
+    assert again["request"]["must_see"] == [stop["name"]]
     assert "no plan yet" in client.say("drop", edits=[edit]).json()["reply"]
 
 

@@ -61,6 +61,7 @@ def test_chinese(said, expected):
             "Louvre on day 2 in the morning",
             {"pins": [{"place": "Louvre", "day": 2, "earliest": "07:00:00", "latest": "12:00:00"}]},
         ),
+        ("no taxis, no metro", {"transport": ["walk"]}),
         ("I'm no longer vegetarian", {"diet": []}),
         ("Versailles on day 2", {"pins": [{"place": "Versailles", "day": 2, "earliest": None, "latest": None}]}),
         ("bring my llama. Please plan it for me", {"unread": ["bring my llama"]}),

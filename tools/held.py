@@ -9,7 +9,7 @@ T = TypeVar("T")
 MINUTES_HELD = 10
 
 
-class Memory(Generic[T]):
+class Held(Generic[T]):
     """When it is full, the oldest value goes."""
 
     def __init__(self, size: int) -> None:
