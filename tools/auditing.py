@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from datetime import date
-from io import StringIO
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -49,10 +49,11 @@ def _records(text: str) -> Any:
     text = (fenced[1] if fenced else text).strip()
     if re.match(r'\{|\[\s*[{\]"]', text):
         return json.loads(text)
-    for delimiter in ",;\t":
-        rows = csv.DictReader(StringIO(text), delimiter=delimiter)
-        roles = {role[0] for name in text[:500].partition("\n")[0].split(delimiter) if (role := role_of(name))}
+    lines = text.splitlines(keepends=True)
+    for (number, line), delimiter in product(enumerate(lines[:10]), ",;\t"):  # a title may stand above the headings
+        roles = {role[0] for name in line[:500].split(delimiter) if (role := role_of(name))}
         if "name" in roles and roles & {"date", "day", "start"}:
+            rows = csv.DictReader(lines[number:], delimiter=delimiter)
             return [{name: cell for name, cell in row.items() if name} for row in rows]
     return None
 

@@ -349,4 +349,4 @@ def test_a_sum_in_another_currency_is_never_taken_at_face_value(planner):
 def test_the_weather_of_a_trip_is_each_citys_own(planner):
     first = planner.ask("One day in Rome then one in Lisbon")
     lines = planner.ask("What's the weather?", thread=first.thread).reply.split("\n\n")
-    assert [line.split(",")[0] for line in lines[:2]] == ["Rome", "Lisbon"]
+    assert [line.split(",")[0] for line in lines if "climate" in line] == ["Rome", "Lisbon"]

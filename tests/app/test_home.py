@@ -155,7 +155,7 @@ def test_a_home_written_by_an_earlier_release_opens_whole(planner_with, tmp_path
         assert [[plan.total, [item.name for item in plan.items]] for plan in saved] == versions
     assert planner.ask("Undo", thread="edited", user="ann").version == 2
     assert planner.ask("One more person", thread="edited", user="ann").request.travellers == 2
-    assert planner.ask("Day 2 is too packed", thread="journey").status == "planned"
+    assert planner.ask("Day 3 is too packed", thread="journey").status == "planned"
     assert len(planner.ask("北京", thread="asked").itinerary.days) == 2
 
 

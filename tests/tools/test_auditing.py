@@ -129,7 +129,7 @@ def test_the_command(tmp_path):
         "| Day | Morning | Later |\n|---|---|---|\n| July 14 | 9:00 Notre-Dame | 14:00 Louvre |",
         "📅7.14 Day1\n⏰9:00-11:00 卢浮宫\n门票22元 + 餐饮100元 + 住宿200元 = 322元",
         'Date,Start Time,Place,Cost (EUR)\n7/14/2026,9:00 AM,Louvre,"1,022"\nTotal,,,1022',
-        "day;from;what\n12/07/2026;10:00;Orsay\n14/07/2026;10:00;Louvre",
+        "sep=;\nOur trip\nday;from;what\n12/07/2026;10:00;Orsay\n14/07/2026;10:00;Louvre",
         'Sure!\n```json\n{"trip": [{"date": "July 14", "activities": [{"time": "9 AM", "title": "Louvre"}]}]}\n```',
         {"start_date": "2026-07-13", "itinerary": {"day_2": {"morning": "Louvre"}}},
         {"行程": [{"日期": "2026-07-14", "安排": [{"时间": "09:00-12:00", "景点": {"名称": "卢浮宫"}}]}]},

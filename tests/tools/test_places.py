@@ -8,7 +8,7 @@ import pytest
 from tests.guides import HOTEL, sight, write_guide
 from tests.loopback import HANG, Reply
 from tests.maps import TESTHOLM, museum, node, recorded, sitelinks
-from tripwright.tools import memory
+from tripwright.tools.held import Held
 from tripwright.tools.places import bare_guide
 from tripwright.trip.geo import km
 from tripwright.trip.hours import open_spans
@@ -164,7 +164,7 @@ async def test_callers_share_one_fetch_and_the_next_process_reads_the_cache(serv
 
 
 def test_memory_is_bounded_and_forgets():
-    held = memory.Memory(2)
+    held = Held(2)
     for key in "abc":
         held.put(key, key, seconds=0 if key == "c" else 60)
     assert [held.get(key) for key in "abc"] == [None, "b", None]

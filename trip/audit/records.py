@@ -1,6 +1,7 @@
 """Reads an itinerary from JSON or a table's rows, of whatever shape, by what its keys are called."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from datetime import date
 from typing import Any
@@ -38,7 +39,7 @@ def _amount(value: Any) -> Any:
     value = _by_role(value).get("cost") if isinstance(value, dict) else value
     if not isinstance(value, str):
         return value
-    figure = re.search(r"\d[\d,.]{0,18}", value)
+    figure = re.search(r"\d[\d,.]{0,18}", unicodedata.normalize("NFKC", value))
     return re.sub(r",(?=\d{3}\b)", "", figure[0].rstrip(",.")).replace(",", ".") if figure else None
 
 
