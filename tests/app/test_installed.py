@@ -39,6 +39,10 @@ def test_it_plans_when_installed_outside_the_checkout(source, tmp_path):
     command = (tmp_path / "venv/bin/tripwright", BASE, "--json", "--today", "2026-07-01")
     result = json.loads(run(*command, env=os.environ | {"PYTHONPATH": str(tmp_path)}))
     assert (result["status"], len(result["itinerary"]["days"])) == ("planned", 3)
+    run(command[0], "trips", "export", result["thread"], "plan.html")
+    assert "成都3日游" in Path("plan.html").read_text("utf-8")
+    [static] = (tmp_path / "venv").glob("lib/*/site-packages/tripwright/views/static")
+    assert {file.name for file in static.iterdir()} == {file.name for file in (ROOT / "app/views/static").iterdir()}
 
 
 @pytest.fixture

@@ -27,6 +27,7 @@ def test_no_request_gets_a_server_error_or_an_answer_that_is_not_described(serve
         [*command, "--phases", "examples,coverage,fuzzing", "--suppress-health-check", "all"],
         capture_output=True,
         text=True,
+        env={},  # where it sees CI set, Hypothesis puts its own settings over these
     )
     assert done.returncode == 0, done.stdout[-6000:]
     assert f"Tested: {sum(map(len, client.get('/openapi.json').json()['paths'].values()))}" in done.stdout
