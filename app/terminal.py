@@ -14,10 +14,10 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from tripwright.nodes.result import Result
+from tripwright.nodes.result import Result, page_of
 from tripwright.nodes.trace import TraceRecord
 from tripwright.trip.wording.markdown import unescape
-from tripwright.trip.wording.page import DayPage, Page, lay_out
+from tripwright.trip.wording.page import DayPage, Page
 from tripwright.trip.wording.phrases import Voice
 
 WIDEST = 100
@@ -87,9 +87,7 @@ def show(result: Result, *, hint: bool = True) -> None:
         console = Console(highlight=False)
         console.width = min(console.width, WIDEST)
         if result.status == "planned" and result.request and result.itinerary:
-            page = lay_out(
-                result.request, result.itinerary, result.warnings, result.assumptions, result.bookings, result.changes
-            )
+            page = page_of(result)
             console.print(Group(*_page(page), _text(f"\n{unescape(result.remark)}" if result.remark else "")))
         elif result.status == "answered":
             console.print(Text(), Markdown(result.reply.translate(_CONTROLS)))

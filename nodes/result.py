@@ -8,6 +8,7 @@ from tripwright.nodes.trace import TraceRecord
 from tripwright.trip.city import City
 from tripwright.trip.itinerary import Itinerary
 from tripwright.trip.request import Request
+from tripwright.trip.wording.page import Page, lay_out
 
 Status = Literal["planned", "answered", "needs_input", "infeasible", "failed"]
 
@@ -48,3 +49,11 @@ class Result(BaseModel):
     itinerary: Itinerary | None = None
     trace: list[TraceRecord] = []
     usage: Usage = Usage()
+
+
+def page_of(result: Result) -> Page:
+    assert result.request, "a plan has its request"
+    assert result.itinerary, "only a plan is laid out"
+    return lay_out(
+        result.request, result.itinerary, result.warnings, result.assumptions, result.bookings, result.changes
+    )

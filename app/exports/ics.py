@@ -6,10 +6,9 @@ from datetime import UTC, datetime
 
 from icalendar import Calendar, Event
 
-from tripwright.nodes.result import Result
+from tripwright.nodes.result import Result, page_of
 from tripwright.trip.itinerary import Item
 from tripwright.trip.wording.page import Row
-from tripwright.views.plan import page_of
 
 
 def calendar(result: Result) -> bytes:

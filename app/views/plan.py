@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import accumulate, count
 from typing import Any, NamedTuple
 
-from tripwright.nodes.result import Result
-from tripwright.trip.hours import open_spans
+from tripwright.nodes.result import Result, page_of
+from tripwright.trip.hours import Span, open_spans
 from tripwright.trip.itinerary import Day, Item, Itinerary
 from tripwright.trip.languages import PAGES
 from tripwright.trip.place import Place
 from tripwright.trip.request import Request
-from tripwright.trip.wording.page import DayPage, Page, Row, clock_spans, describe, lay_out, spending
+from tripwright.trip.wording.page import DayPage, Row, clock_spans, credits, describe, spending
 from tripwright.trip.wording.phrases import Voice
 from tripwright.views import STATIC, templates
 from tripwright.views.sketch import Point, Sketch, near_each_other, sketch
@@ -45,12 +45,6 @@ class DayView(NamedTuple):
     dropped: list[str]
     points: list[Point]
     sketch: Sketch | None
-
-
-def page_of(result: Result) -> Page:
-    assert result.request, "a plan has its request"
-    assert result.itinerary, "only a plan is laid out"
-    return lay_out(result.request, result.itinerary, result.warnings, result.assumptions, result.bookings)
 
 
 def fragment(result: Result, before: Itinerary | None = None) -> str:
@@ -89,6 +83,7 @@ class PlanView:
             "itinerary": self.itinerary,
             "say": self.say,
             "words": self.words,
+            "credits": credits,
             "days": days,
             "overview": sketch(cities, labelled=True) if cities[1:] else sketch(sights, labelled=False),
             "points": [point._asdict() for day in days for point in day.points],
@@ -122,11 +117,7 @@ class PlanView:
             change=self._change(item, day_number),
             pinned=any(pin.place in place.names for pin in self.request.pins),
             editable=not (settled and item.start < settled),
-            hours=None
-            if spans is None
-            else ""
-            if any(end - start >= 1440 for start, end in spans)
-            else clock_spans(spans),
+            hours=None if spans is None else _opening(spans),
         )
 
     def _change(self, item: Item, day: int) -> str | None:
@@ -138,6 +129,11 @@ class PlanView:
             return None
         was = next(old for old in self.before.items if old.place and old.place.id == item.place.id)
         return "moved" if was_on != day else "retimed" if was.start.time() != item.start.time() else None
+
+
+def _opening(spans: tuple[Span, ...]) -> str:
+    """Empty for a place that never closes."""
+    return "" if any(end - start >= 1440 for start, end in spans) else clock_spans(spans)
 
 
 def understood(request: Request, say: Voice) -> Iterator[tuple[str, str, bool]]:
@@ -160,13 +156,13 @@ def understood(request: Request, say: Voice) -> Iterator[tuple[str, str, bool]]:
 
 
 def chart(itinerary: Itinerary) -> dict[str, Any]:
-    """The parts of one bar, and the limit's place on it, in per cent."""
+    """The parts of one bar, and the total's share of the limit, in per cent."""
     parts = spending(itinerary)
     whole = max(itinerary.limit or 0, itinerary.total) or 1
     starts = accumulate(parts.values(), initial=0)
     return {
         "parts": [
-            {"name": name, "amount": amount, "x": 100 * start / whole, "width": 100 * amount / whole}
+            {"name": name, "x": 100 * start / whole, "width": 100 * amount / whole}
             for (name, amount), start in zip(parts.items(), starts, strict=False)
         ],
         "share": round(100 * itinerary.total / itinerary.limit) if itinerary.limit else None,

@@ -9,13 +9,12 @@ from pydantic import BaseModel
 
 from tripwright.trip.audit.naming import visited
 from tripwright.trip.audit.written import WrittenDay, WrittenTrip
-from tripwright.trip.geo import km
 from tripwright.trip.guide import Guide
 from tripwright.trip.hours import entry_spans, minute_of, open_spans
 from tripwright.trip.legs import Hop
 from tripwright.trip.place import Place
 from tripwright.trip.wording.markdown import bullets, escape
-from tripwright.trip.wording.page import clock_spans
+from tripwright.trip.wording.page import clock_spans, credits
 from tripwright.trip.wording.phrases import Voice, figure
 
 AT_BEST = 0.6  # of our cautious estimate of a leg; less than that is called impossible
@@ -67,7 +66,7 @@ class Auditor:
         blocks = [say(verdict, count=len(problems), checked=len(visits)), bullets(each.message for each in problems)]
         if self.unchecked:
             blocks += [say("audit_unchecked"), bullets(each.message for each in self.unchecked)]
-        if sources := list(dict.fromkeys(part for visit in visits for part in visit.place.source.split(" + "))):
+        if sources := credits(visit.place for visit in visits):
             blocks.append(escape(say("source_places", sources=sources)))
         reply = "\n\n".join(filter(None, blocks))
         return Audit(
@@ -136,7 +135,7 @@ class Auditor:
         if gap < 0:
             yield self._finding("leg", "overlap", b.start.date(), b.place, before=a.place, time=f"{b.start:%H:%M}")
         elif gap + GRACE < usual * AT_BEST:
-            facts = {"before": a.place, "gap": gap, "minutes": usual, "km": round(km(a.place, b.place), 1)}
+            facts = {"before": a.place, "gap": gap, "minutes": usual, "km": round(hop.km, 1)}
             yield self._finding("leg", "leg", b.start.date(), b.place, **facts)
 
     def _sums(self) -> Iterator[Finding]:

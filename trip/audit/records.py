@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from datetime import date
+from itertools import islice
 from typing import Any
 
 from tripwright.trip.audit.scraps import Calendar, is_chinese, lasting, read_hours, scrap
@@ -73,7 +74,7 @@ def read_records(given: Any, today: date) -> Fields:
     """The fields of a `WrittenTrip`."""
     if isinstance(given, dict) and {"status", "itinerary"} <= given.keys():  # one of our own results
         given = given["itinerary"]
-    nodes = [node for node, _ in zip(_nodes("", given), range(_MOST_NODES + 1), strict=False)]
+    nodes = list(islice(_nodes("", given), _MOST_NODES + 1))
     if nodes[_MOST_NODES:]:
         raise InputError(f"An itinerary may have {_MOST_NODES:,} entries.")
     chinese = any(is_chinese(f"{key}{roles.get('date', '')}{roles.get('start', '')}") for key, roles in nodes)
@@ -91,10 +92,9 @@ def read_records(given: Any, today: date) -> Fields:
     for (key, roles), words in zip(nodes, whens, strict=True):
         hours = next(read_hours(text(roles.get("start") or key.replace("_", " "))), None)
         name = _name(roles.get("name")) or (_name(roles.get("text")) if hours else None)
-        if name or "text" not in roles or re.match(r"(?i)day.?\d|\d", key):
-            day = calendar.day(words)
-        else:
+        if not name and "text" in roles and not re.match(r"(?i)day.?\d|\d", key):
             continue
+        day = calendar.day(words)
         if day and not (days and days[-1]["date"] == day["date"]):
             days.append(day | {"stops": []})
         name = name or (_name(roles.get("text")) if day else None)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tripwright.trip.itinerary import Day, Item, Itinerary
 from tripwright.trip.names import name_key
 from tripwright.trip.pace import BOARDING, MEALTIMES
+from tripwright.trip.place import Place
 from tripwright.trip.remarks import weather_advice
 from tripwright.trip.request import Request
 from tripwright.trip.weather import Weather
@@ -202,10 +203,14 @@ def costs(itinerary: Itinerary, say: Voice) -> Iterator[tuple[str, str]]:
         yield say.word("costs", part), say.money(max(0, amount), itinerary.currency)
 
 
+def credits(places: Iterable[Place]) -> list[str]:
+    """Each source once. A place that was merged names several."""
+    return list(dict.fromkeys(source for place in places if place.source for source in place.source.split(" + ")))
+
+
 def _sources(itinerary: Itinerary, say: Voice) -> Iterator[str]:
-    credits = (item.place.source for item in itinerary.items if item.place and item.place.source)
-    sources = dict.fromkeys(source for credit in credits for source in credit.split(" + "))
-    yield say("source_places", sources=list(sources))
+    sources = credits(item.place for item in itinerary.items if item.place)
+    yield say("source_places", sources=sources)
     legs = [item.leg for item in itinerary.items if item.leg]
     routers = list(dict.fromkeys(leg.source for leg in legs if leg.source))
     yield say("source_routes", sources=routers) if routers else say("source_legs")
