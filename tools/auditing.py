@@ -28,7 +28,7 @@ from tripwright.trip.reading.intent import cities_named
 from tripwright.trip.reading.text import Text
 from tripwright.trip.wording.phrases import Voice
 
-LONGEST_ITINERARY = 1_000_000  # characters; a month's plan of our own, as JSON, has about half as many
+LONGEST_ITINERARY = 1_000_000  # characters; a month's plan of our own, as JSON, has about 700,000
 _MOST_CITIES, _SAMPLE = 12, 30
 _EXAMPLE = (
     'Give each day a date and each stop a line, as "14 July 2027" and "09:00-11:00 Louvre"; '
