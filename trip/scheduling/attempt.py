@@ -7,7 +7,7 @@ from math import inf
 from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.scheduling.comfort import BAREST, Comfort
 from tripwright.trip.scheduling.compiling.compiler import Compiler, Stop
-from tripwright.trip.scheduling.days.pace import SLOTS
+from tripwright.trip.scheduling.days.pace import SLOTS, kind_of
 from tripwright.trip.scheduling.solver.search import search
 from tripwright.trip.scheduling.solver.solution import Solution
 from tripwright.trip.scheduling.weights.comfort import SPENDING
@@ -67,7 +67,7 @@ class Attempt:
         for frame, route in zip(compiler.frames, solution.routes, strict=True):
             for visit in (visit for visit in route.visits if not visit.beside):
                 anchor = compiler.anchors.get(visit)
-                kind = anchor.kind if anchor else SLOTS[visit.slot] if visit.filler else "sight"
+                kind = anchor.kind if anchor else kind_of(visit)
                 if kind in ("sight", *SLOTS) and (not anchor or anchor.place):
                     self.stops.append(Stop(compiler.sites[visit.site], brief.scope(frame.date, kind), visit.opens))
 

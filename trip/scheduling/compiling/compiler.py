@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import cached_property
 from math import ceil, inf
 from typing import NamedTuple
 
@@ -12,10 +13,11 @@ from tripwright.trip.scheduling.brief import Brief
 from tripwright.trip.scheduling.comfort import BAREST, Comfort, choose_beds, day_base, transport
 from tripwright.trip.scheduling.compiling.options import Options
 from tripwright.trip.scheduling.days.anchors import Anchor
-from tripwright.trip.scheduling.days.fitting import Fitter
+from tripwright.trip.scheduling.days.fitting import UNREACHABLE, Fitter
 from tripwright.trip.scheduling.days.frames import SLACK, Frame, Framer, stay_dates
 from tripwright.trip.scheduling.days.pace import (
     SLOTS,
+    kind_of,
     most_effort,
 )
 from tripwright.trip.scheduling.days.windows import GRID, on_grid
@@ -27,8 +29,6 @@ from tripwright.trip.scheduling.weights.visits import MEALS, SIGHTS
 from tripwright.trip.transport.journey import Journey
 from tripwright.trip.transport.legs import Hop
 from tripwright.trip.wishes.wish import Quota, Scope
-
-UNREACHABLE = 10_000
 
 
 def _weariness(hop: Hop, minutes: int) -> float:
@@ -183,13 +183,15 @@ class Compiler:
         for j, b in enumerate(sites):
             if b.follows in leaders:
                 toll[leaders[b.follows]][j] -= LEGS.sequel_prize
-        # A day trip starts from the hotel, and leaves time for only a short stop in town.
+        # A day trip starts from the hotel, and leaves time for only a short stop in town. A night out may follow one.
         town = [i for i, place in enumerate(sites) if not place.reach_minutes and place.kind in ("sight", "food")]
-        for j in (j for j, place in enumerate(sites) if place.reach_minutes and not place.best_time):
+        sequels = [place for place in sites if place.follows in leaders and place.best_time != "night"]
+        for j in (j for j, place in enumerate(sites) if place.reach_minutes and place.best_time != "night"):
+            is_half_seen = any(sites[j].area == each.area and sites[j] is not each for each in sequels)
             for i in town:
                 toll[i][j] += LEGS.mixed_day_toll
                 is_long = sites[i].usual_minutes > LEGS.short_stop_minutes and sites[i].kind == "sight"
-                toll[j][i] += LEGS.mixed_day_toll * is_long
+                toll[j][i] += LEGS.mixed_day_toll * is_long + LEGS.half_seen_toll * is_half_seen
         return travel, toll, fare
 
     def _way(self, a: Place, b: Place) -> tuple[float, float, float]:
@@ -199,18 +201,23 @@ class Compiler:
         travel = on_grid(minutes + SLACK) if self.transport.allows(mode, minutes) else UNREACHABLE
         return travel, _weariness(hop, minutes) + self.options.thrift * cost, cost
 
+    @cached_property
+    def _anchored(self) -> set[str]:
+        """The places whose visit is not the search's to choose."""
+        held = (a.place for frame in self.frames for a in frame.anchors if a.place and a.kind != "event")
+        tables = (*(table for _, _, table in self.tables), *self.options.tables_inside.values())
+        return {place.id for place in (*held, *tables)}
+
     def _tour(self, frame: Frame, quotas: Sequence[Quota], seen: Collection[str]) -> Tour:
         brief, options, number = self.brief, self.options, self.trip.day_number(frame.date)
         start, end = self.site_of[frame.start.id], self.site_of[frame.end.id]
-        anchored = {a.place.id for each in self.frames for a in each.anchors if a.place and a.kind != "event"}
-        anchored |= {table.id for table in (*(table for _, _, table in self.tables), *options.tables_inside.values())}
         # An evening or a morning of another city's day is only for eating and sleeping, unless it is a long one.
         is_own = frame.date in brief.dates
         is_long = not is_own and frame.daylight >= DAY.idle_daylight * 0.75
         beside = [site for site, place in enumerate(self.sites) if place.kind != "food" or site < self._ends]
         visits = list(options.unnamed_meals(beside, frame))
         for site, place in enumerate(self.sites):
-            is_taken = place.id in anchored or place.id in seen or (place.id, frame.date) in brief.barred
+            is_taken = place.id in self._anchored or place.id in seen or (place.id, frame.date) in brief.barred
             if is_taken or brief.shortlist.wanted.get(place.id) not in (None, number):
                 continue
             if place.id in brief.shortlist.sights and (is_own or is_long or brief.shortlist.wanted.get(place.id)):
@@ -247,7 +254,7 @@ class Compiler:
         self, visit: Visit, frame: Frame, quotas: Sequence[Quota], anchor: Anchor | None = None
     ) -> list[Visit]:
         """With the quotas that it counts towards. Where only its later starts would, those become a visit apart."""
-        kind = anchor.kind if anchor else SLOTS[visit.slot] if visit.filler else "sight"
+        kind = anchor.kind if anchor else kind_of(visit)
         place, scope = self.sites[visit.site], self.brief.scope(frame.date, kind)
         if visit.beside or kind in ("event", "free") or place.kind == "stay":
             return [visit]

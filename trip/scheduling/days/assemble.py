@@ -9,7 +9,8 @@ from tripwright.trip.model.itinerary import Day, Item, Itinerary
 from tripwright.trip.model.place import Place
 from tripwright.trip.requests.fees import Tickets
 from tripwright.trip.scheduling.compiling.compiler import Compiler
-from tripwright.trip.scheduling.days.builder import DayBuilder, ride_item
+from tripwright.trip.scheduling.days.builder import DayBuilder
+from tripwright.trip.scheduling.days.items import ride_item
 from tripwright.trip.scheduling.solver.solution import Solution
 
 

@@ -29,7 +29,7 @@ from tripwright.trip.transport.legs import Transport
 EARLIEST_WITH_BREAKFAST = BREAKFAST_HOURS[0] + BREAKFAST_MINUTES
 LATEST_BREAKFAST = 9 * 60 + 30
 LUNCH_INSIDE = (11 * 60 + 30, 14 * 60)  # a visit that spans this has lunch in it
-TOO_FAR = 10_000
+UNREACHABLE = 10_000  # minutes
 
 
 class Gap(NamedTuple):
@@ -73,7 +73,7 @@ class Fitter:
         """It is hurried if the usual way takes more than `most`."""
         for hurried in (self.hurried, {(a.id, b.id)}):
             leg = replace(self.transport, hurried=frozenset(hurried)).leg(self.brief.hop(a, b))
-            minutes = leg_time(leg) if not leg or self.transport.allows(leg.mode, leg.minutes) else TOO_FAR
+            minutes = leg_time(leg) if not leg or self.transport.allows(leg.mode, leg.minutes) else UNREACHABLE
             self.hurried |= hurried
             if minutes <= most:
                 break
@@ -93,7 +93,7 @@ class Fitter:
             here, now = there, anchor.end
         at_night = now > TRANSIT_RUNS[1]
         travel = self._minutes(here, frame.end, 0 if at_night else frame.back - now if frame.departure else inf)
-        if travel == TOO_FAR or (frame.departure and now + travel > frame.back):
+        if travel == UNREACHABLE or (frame.departure and now + travel > frame.back):
             self.clashes.append(warning("clash_departure", **anchors[-1].facts))
             return frame
         back, leave = max(frame.back, now + travel), min(frame.leave, gaps[0].until - gaps[0].travel)

@@ -5,9 +5,10 @@ from math import inf
 from typing import NamedTuple
 
 from tripwright.trip.model.choices import Vehicle
-from tripwright.trip.model.itinerary import Meal
+from tripwright.trip.model.itinerary import ItemKind, Meal
 from tripwright.trip.model.place import Place
 from tripwright.trip.requests.trip import Trip
+from tripwright.trip.scheduling.solver.problem import Visit
 from tripwright.trip.wishes.travel import Layover
 
 SLOTS: tuple[Meal, ...] = ("lunch", "dinner")  # the meals that the search places, by number
@@ -59,3 +60,7 @@ def effort(place: Place, trip: Trip, day: int) -> int:
 def fullness(places: Iterable[Place], trip: Trip, day: int) -> float:
     """1 is as much as the day may hold."""
     return sum(effort(place, trip, day) for place in places) / most_effort(trip, day)
+
+
+def kind_of(visit: Visit) -> ItemKind:
+    return SLOTS[visit.slot] if visit.filler else "sight"

@@ -7,7 +7,7 @@ from datetime import date
 from tripwright.trip.editing.rework import Swap
 from tripwright.trip.model.place import Place
 from tripwright.trip.scheduling.brief import Brief
-from tripwright.trip.scheduling.days.pace import SLOTS
+from tripwright.trip.scheduling.days.pace import kind_of
 from tripwright.trip.scheduling.days.windows import latest_end
 from tripwright.trip.scheduling.revising.precedent import KeptStop, Precedent
 from tripwright.trip.scheduling.solver.problem import NONE, Problem, Tour, Visit
@@ -112,7 +112,7 @@ class Keeper:
             yield replace(visit, opens=first, closes=last, prize=prize, quotas=(*visit.quotas, quota))
 
     def _key(self, visit: Visit) -> tuple[str, str, bool]:
-        return self.sites[visit.site].id, SLOTS[visit.slot] if visit.filler else "sight", not visit.beside
+        return self.sites[visit.site].id, kind_of(visit), not visit.beside
 
     def _as_it_was(self, stop: KeptStop, visits: list[Visit], day: int) -> Visit | None:
         fitting = [

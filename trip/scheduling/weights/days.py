@@ -25,6 +25,8 @@ class LegWeights:
     """Points for going on to the sight that follows this one; higher keeps such pairs together."""
     mixed_day_toll: float = 20
     """Points for a stop in town before a day trip, or a long one after; higher keeps that day clear."""
+    half_seen_toll: float = 50
+    """Points for leaving a day trip before the sight that follows there; higher sees both or neither."""
     short_stop_minutes: int = 90
     """Minutes of the longest sight that may follow a day trip free; higher allows longer ones."""
 
