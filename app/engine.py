@@ -31,7 +31,7 @@ from tripwright.trip.editing.acts import Act, Ask, Edit, Undo
 from tripwright.trip.errors import InputError, NotFoundError, reason
 from tripwright.trip.messages import MOST_CHARACTERS, check_message, check_name
 from tripwright.trip.model.names import Language
-from tripwright.trip.reading.intent import says_continue
+from tripwright.trip.reading.commands import says_continue
 from tripwright.trip.reading.reading import Reading
 from tripwright.trip.requests.request import Request
 

@@ -9,9 +9,8 @@ from tripwright.tools.settings import Mode
 from tripwright.trip.editing.acts import Ask, Undo
 from tripwright.trip.model.base import Frozen
 from tripwright.trip.model.names import Language
-from tripwright.trip.reading.intent import MessageKind
-from tripwright.trip.reading.proposals import Proposal
-from tripwright.trip.reading.reading import Reading
+from tripwright.trip.reading.offers import Offer
+from tripwright.trip.reading.reading import MessageKind, Reading
 
 # A ready request or typed acts are attached to their message, so that the graph needs no second way in.
 READY_REQUEST, READY_ACTS = "tripwright_request", "tripwright_edits"
@@ -40,11 +39,9 @@ class Job(Frozen):
     # The router fills these in.
     strategy: Strategy | None = None
     kind: MessageKind = "trip"
-    """What the rules take the message for. A trip ends in a checked plan, whatever the model does."""
+    """What the message is taken for. A trip ends in a checked plan, whatever the model does."""
     reading: Reading | None = None
-    """The acts that it came as, or that the rules read in it."""
-    proposals: tuple[Proposal, ...] | None = None
-    """A model's reading, if it has given one already."""
+    """The acts that it came as, or that were read in it."""
     asks: Annotated[Ask | Undo, Field(discriminator="act")] = Ask()
     """For the strategies `answer` and `undo`."""
     steps: tuple[Step, ...] = (Step(expert="checker"),)
@@ -67,3 +64,5 @@ class Answer(Frozen):
     """Code wrote it as Markdown."""
     undone: int | None = None
     """The version that was left for an earlier one."""
+    offer: Offer | None = None
+    """What must be asked before anything is done."""

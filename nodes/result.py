@@ -16,11 +16,12 @@ Status = Literal["planned", "answered", "needs_input", "infeasible", "failed"]
 
 
 class Pending(BaseModel):
-    kind: Literal["question", "approval"] = "question"
+    kind: Literal["question", "confirmation", "approval"] = "question"
     question: str
     field: str | None = None
     """The request's field that the answer would fill."""
-    options: list[City] = []
+    options: list[City | str] = []
+    """The cities that a question offers, or what a confirmation could do. Send one back to choose it."""
     tool: str | None = None
     arguments: dict[str, Any] | None = None
 
@@ -47,7 +48,8 @@ class Result(BaseModel):
     bookings: list[str] = []
     """What to book ahead."""
     remark: str | None = None
-    """Beside a plan, the model's words on whatever else the job did. It ends the reply."""
+    """Beside a plan, the answer to a question in the same message, or the model's words on whatever else the job did.
+     It ends the reply."""
     itinerary: Itinerary | None = None
     totals: Totals | None = None
     alternatives: list[Alternative] = []

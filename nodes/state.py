@@ -25,6 +25,7 @@ from tripwright.nodes.trace import ModelCall, TraceRecord
 from tripwright.tools.settings import Mode
 from tripwright.trip.model.names import Language
 from tripwright.trip.model.notes import Note
+from tripwright.trip.reading.offers import Offer
 
 # The checkpointer rewrites the whole state at every step, so it must not grow with the thread.
 KEPT_MESSAGES = 20
@@ -61,6 +62,8 @@ class State(Reports, Format1):
     """How many the thread has had."""
     pending: Pending | None = None
     """What the last reply asked."""
+    offer: Offer | None = None
+    """What the next message may take up."""
     result: Json = Field(default_factory=dict)
     """For the caller. No node reads it."""
 

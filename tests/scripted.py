@@ -40,17 +40,30 @@ def task(id, tool, *dependencies, **params):
     return {"id": id, "name": tool, "description": tool, "tool": tool, "params": params, "dependencies": dependencies}
 
 
+def clause(act, words, **values):
+    """A value is its words, or its words and what they mean."""
+    pairs = {role: said if isinstance(said, tuple) else (said, "") for role, said in values.items()}
+    return {
+        "words": words,
+        "act": act,
+        "values": [{"role": role, "words": a, "means": b} for role, (a, b) in pairs.items()],
+    }
+
+
 def tokens(value):
     """A cautious count: one for each Chinese character, and one for every three letters."""
     return len(json.dumps(value, ensure_ascii=False).encode()) // 3
 
 
 class ScriptedModel:
-    """`script` maps a prompt's name, or "*", to a reply, a list of them (the last repeats) or a function."""
+    """`script` maps a prompt's name, or "*", to a reply, a list of them (the last repeats) or a function.
+
+    "*" stands for any prompt but `extract`, unless that is taken out.
+    """
 
     def __init__(self, server):
         self.server, self.url = server, server.url + "/v1"
-        self.script = {"extract": {"facts": []}, "rank": {"ranking": []}, "advise": {"days": []}}
+        self.script = {"extract": {"clauses": []}, "rank": {"ranking": []}, "advise": {"days": []}}
         self.requests = []
         server.routes["/v1/chat/completions"] = self._reply
 
@@ -61,6 +74,7 @@ class ScriptedModel:
         name = prompt_name(call.body["messages"][0]["content"])
         self.requests.append((name, call.body))
         reply = self.script.get("*", self.script.get(name, Reply(418)))
+        reply = self.script.get(name, reply) if name == "extract" else reply
         if isinstance(reply, list):
             reply = reply.pop(0) if len(reply) > 1 else reply[0]
         reply = reply(call.body) if callable(reply) else reply

@@ -3,11 +3,20 @@
 import json
 import runpy
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 
-from tests.conftest import ROOT
+from tests.conftest import ROOT, TODAY
+from tests.trip.reading.harness import ATLAS
+from tripwright.trip.editing.current import CurrentPlan
 from tripwright.trip.model.names import name_key
+from tripwright.trip.reading.clauses import ROLES, Clause, Value
+from tripwright.trip.reading.local.network import shipped
+from tripwright.trip.reading.resolving.resolution import IncompleteError, Situation
+from tripwright.trip.reading.resolving.resolve import resolve
+from tripwright.trip.reading.text import Text
+from tripwright.trip.requests.request import as_trip
 
 corpus = runpy.run_path(str(ROOT / "scripts/reader/corpus.py"))
 
@@ -17,6 +26,15 @@ def found():
     return list(corpus["read"](corpus["files"]()))
 
 
+def clauses(example):
+    ends = [*(each.start for each in example.segments[1:]), None]
+    for (acts, start, values), end in zip(example.segments, ends, strict=True):
+        said = [Value(role=role, words=Text(example.text[a:b]).shown) for role, a, b in values]
+        for act in acts:
+            own = tuple(value for value in said if value.role in ROLES[act])
+            yield Clause(act=act, words=Text(example.text[start:end]).shown, values=own)
+
+
 def test_every_line_is_sound(found):
     assert [each for each in found if isinstance(each, str)] == []
 
@@ -24,6 +42,25 @@ def test_every_line_is_sound(found):
 def test_every_act_has_enough_examples(found):
     counts = Counter(act for example in found for segment in example.segments for act in segment.acts)
     assert [act for act in corpus["LABELS"]["acts"] if counts[act] < 30] == []
+
+
+def test_the_weights_were_trained_on_this_corpus(found):
+    assert shipped().corpus == corpus["digest"](found), "train the reader again: see corpus/README.md"
+    assert [reading[0] for reading in shipped().readings if len(reading) == 1] == list(ROLES)
+    assert (ROOT / "trip/reading/local/weights.npz").stat().st_size < 10_000_000
+
+
+@pytest.mark.slow
+def test_no_labelled_message_breaks_the_resolver(found, planner):
+    first = planner.ask("3 days in Paris from 14 July, 2 adults, 2000 euros")
+    trip = as_trip(first.request)
+    plan = CurrentPlan(trip, first.itinerary, [ATLAS.guide(trip.destinations[0])], TODAY)
+    resolved = 0
+    for example in found[::5]:
+        situation = Situation(TODAY, ATLAS) if example.context == "new" else Situation(TODAY, ATLAS, trip, None, plan)
+        with suppress(IncompleteError):
+            resolved += bool(resolve([*clauses(example)], Text(example.text), situation).acts)
+    assert resolved > 0.7 * len(found[::5])
 
 
 def test_a_line_gives_its_message_and_its_labels():

@@ -4,7 +4,7 @@ from tripwright.nodes.calling.calls import Outcome
 from tripwright.nodes.calling.tool import ticket
 from tripwright.nodes.context import Context
 from tripwright.nodes.state import State, Update
-from tripwright.trip.reading.intent import assent
+from tripwright.trip.reading.commands import assent
 
 
 async def approve(state: State, context: Context) -> Update:

@@ -12,13 +12,13 @@ from langgraph.types import Send
 from pydantic import ValidationError
 
 from tripwright.nodes.calling.calls import Call, Outcome
-from tripwright.nodes.experts.analyzer import Hints
 from tripwright.nodes.experts.team import EXPERTS, ExpertName, due, last_word
 from tripwright.nodes.state import State, Update
 from tripwright.tools.agent.invoking import needs_approval, title_of
 from tripwright.tools.runtime.fingerprint import fingerprint
 from tripwright.tools.runtime.storable import storable
 from tripwright.trip.errors import reason
+from tripwright.trip.reading.hints import Hints
 from tripwright.trip.wording.phrases import Voice
 
 

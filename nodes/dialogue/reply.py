@@ -21,9 +21,10 @@ from tripwright.trip.editing.understanding import Understanding
 from tripwright.trip.messages import MOST_CHARACTERS
 from tripwright.trip.model.itinerary import Alternative
 from tripwright.trip.model.notes import Note, assumption
+from tripwright.trip.reading.offers import Offer
 from tripwright.trip.requests.request import as_request
 from tripwright.trip.requests.totals import totals
-from tripwright.trip.wording.markdown import bullets, paragraphs, prose
+from tripwright.trip.wording.markdown import bullets, escape, paragraphs, prose
 from tripwright.trip.wording.page import describe
 from tripwright.trip.wording.phrases import Voice
 
@@ -34,6 +35,8 @@ class Reply:
         self.done = done(state)
         self.analysis = state.analysis if "analyzer" in self.done else None
         self.notes = state.notes + action_notes(state)
+        if state.job.reading and state.job.strategy in ("answer", "direct", "undo"):
+            self.notes += state.job.reading.notes
         self.learned: list[str] = []
         self.asides = self.notes
         """What a plan's reply says of this message alone."""
@@ -60,6 +63,8 @@ class Reply:
     def _result(self) -> Result:
         if call := self.state.awaited:
             return self._approval(call)
+        if self.answer and self.answer.offer:
+            return self._beside_the_plan(self._doubt(self.answer.offer))
         if self.plan and self.answer and self.answer.undone:
             return with_reply(
                 self.plan.result([Voice(self.plan.trip.language)("undone", number=self.plan.number)], self.notes)
@@ -77,7 +82,7 @@ class Reply:
         elif not found.understood and not self.answer:
             opening = "plan_stays" if found.refusals or self.learned else "not_understood"
             opening = opening if self.plan else "not_understood_yet"
-            result = self._plain("answered", self.say(opening), found.refusals)
+            result = self._plain("answered", self.say(opening), [*found.refusals, *found.notes])
         else:
             result = self._trip(found)
         result.request = as_request(found.trip)
@@ -97,6 +102,14 @@ class Reply:
     def _plain(self, status: Status, body: str = "", notes: Iterable[Note] = ()) -> Result:
         warnings = self.say.notes([*notes, *self.notes], "warning")
         return Result(status=status, reply="\n\n".join(filter(None, [body, paragraphs(warnings)])), warnings=warnings)
+
+    def _doubt(self, offer: Offer) -> Result:
+        assert offer.question, "only a question holds a message up"
+        question, options = self.say.note(offer.question), [each.labels[self.say.language] for each in offer.options]
+        listed = "\n".join(f"{number}. {escape(option)}" for number, option in enumerate(options, 1))
+        result = self._plain("needs_input", "\n\n".join(filter(None, [paragraphs([question]), listed])))
+        result.pending = Pending(kind="confirmation" if options else "question", question=question, options=[*options])
+        return result
 
     def _approval(self, call: Call) -> Result:
         question = self.say("approval", tool=call.title or call.tool)

@@ -6,6 +6,8 @@ from typing import Literal
 from langchain_core.messages import AIMessage
 
 from tripwright.nodes.context import Context
+from tripwright.nodes.dialogue.answer import answers
+from tripwright.nodes.dialogue.offering import offered
 from tripwright.nodes.dialogue.reply import Reply
 from tripwright.nodes.history.memory import learn
 from tripwright.nodes.history.owner import Owner
@@ -18,7 +20,7 @@ async def respond(state: State, context: Context) -> Update:
     """Also saves the turn, a new version and any facts that were learned.
 
     Reads: all of the turn and the job, plan, versions and the reports.
-    Writes: result, messages, pending; with a plan also plan, versions and the reports.
+    Writes: result, messages, pending, offer; with a plan also plan, versions and the reports.
     """
     owner, reply = Owner.of_this_run(), Reply(state, context.say)
     if reply.analysis and not reply.analysis.error:
@@ -26,6 +28,13 @@ async def respond(state: State, context: Context) -> Update:
     result = await asyncio.to_thread(reply.result)
     result.thread, result.trace, result.usage = owner.thread, state.trace, _usage(state.model_calls)
     plan = reply.plan if result.status == "planned" else None
+    if (
+        reply.analysis
+        and not result.pending
+        and (asked := await answers(state.model_copy(update={"plan": reply.plan}), context))
+    ):
+        result.remark = "\n\n".join(filter(None, [result.remark, asked]))
+        result.reply += f"\n\n{asked}"
     # Should the turn be cut short here, all this is written again under the same keys.
     if archive := owner.archive:
         await archive.log(owner.thread, str(state.turn), reply.exchange(result))
@@ -35,7 +44,11 @@ async def respond(state: State, context: Context) -> Update:
             await archive.set_standing(owner.thread, owner.user, plan)
     kept = {"plan": plan, "versions": max(state.versions, plan.number), **plan.all_reports} if plan else {}
     return Update(
-        result=result.model_dump(mode="json"), messages=[AIMessage(result.reply)], pending=result.pending, **kept
+        result=result.model_dump(mode="json"),
+        messages=[AIMessage(result.reply)],
+        pending=result.pending,
+        offer=offered(state, result),
+        **kept,
     )
 
 

@@ -1,13 +1,10 @@
-"""Turns the traveller's words into a request, or into changes to the last one."""
+"""Turns what was read in a message into a request, or into changes to the last one."""
 
 import asyncio
 from datetime import date
 from functools import partial
 
-from langchain_core.messages import HumanMessage
 from langchain_core.tools import ToolException
-from langchain_core.utils.function_calling import convert_to_openai_tool
-from pydantic import BaseModel
 
 from tripwright.nodes.context import Context
 from tripwright.nodes.experts.expert import Expert
@@ -15,31 +12,25 @@ from tripwright.nodes.experts.placing import with_bookings_placed
 from tripwright.nodes.experts.reports import Analysis
 from tripwright.nodes.history.memory import recall
 from tripwright.nodes.history.owner import Owner
-from tripwright.nodes.prompts.render import prompt
-from tripwright.nodes.prompts.schemas import Extracted
+from tripwright.nodes.job import Job
 from tripwright.nodes.state import State
-from tripwright.tools.llm.quoting import data
-from tripwright.tools.llm.replies import ModelError, find_json
 from tripwright.tools.lookup.requests import ready_request, with_cities
 from tripwright.tools.services import Services
+from tripwright.trip.editing.acts import Set
 from tripwright.trip.editing.current import CurrentPlan
-from tripwright.trip.editing.understanding import Understanding, settle, understand, with_memory
+from tripwright.trip.editing.understanding import Understanding, settle, situation, understand, with_memory
 from tripwright.trip.errors import TripwrightError
+from tripwright.trip.messages import check_message
 from tripwright.trip.model.city import City
 from tripwright.trip.model.hours import minute_of
-from tripwright.trip.reading.city_roles import which_city
-from tripwright.trip.reading.proposals import Proposal
+from tripwright.trip.reading.hints import Hints, with_hints
+from tripwright.trip.reading.message import read
+from tripwright.trip.reading.questions import which_city
+from tripwright.trip.reading.reading import Reading
+from tripwright.trip.reading.recognisers.cities import cities_named
 from tripwright.trip.wording.phrases import Voice
 
 TIME_TO_SET_OUT = 20  # minutes
-
-
-class Hints(BaseModel):
-    """Only for what the message leaves open."""
-
-    destination: str | None = None
-    start_date: date | None = None
-    days: int | None = None
 
 
 def starting_point(state: State, services: Services) -> tuple[Understanding | None, CurrentPlan | None]:
@@ -60,8 +51,7 @@ async def analyzer(state: State, context: Context) -> Analysis:
     today = date.fromisoformat((await context.trace.call(services.tools["current_time"], {}))["date"])
     report = partial(Analysis, job=job.id, before=before, today=today)
     try:
-        proposals = await _proposals(state, context)
-        found = await asyncio.to_thread(_understand, proposals, today, state, services)
+        found = await asyncio.to_thread(_understand, today, state, services)
         found = await _geocoded(found, today, context)
         found = await with_bookings_placed(found, context)
         if job.ready is None:
@@ -81,44 +71,20 @@ async def analyzer(state: State, context: Context) -> Analysis:
     return report(understanding=found, late_start=late_start, summary=summary)
 
 
-async def _proposals(state: State, context: Context) -> list[Proposal]:
-    job = state.job
-    hinted = [
-        Proposal(field="destinations" if name == "destination" else name, value=value, quote=None)  # type: ignore[arg-type]
-        for name, value in job.hints.items()
-    ]
-    if job.proposals is not None or job.typed or not context.llm.serves("analyzer"):
-        return [*(job.proposals or ()), *hinted]
-    facts = await _extract(state, context)
-    return [*(facts.facts if facts else ()), *hinted]
-
-
-async def _extract(state: State, context: Context) -> Extracted | None:
-    """The model may first look at the clock, once."""
-    model, clock = context.services.model("analyzer"), context.services.tools["current_time"]
-    with_clock = model is not None and model.dialect.native_tools and state.job.mode != "auto"
-    messages = await prompt("extract", state, with_clock=with_clock)
-    if with_clock:
-        try:
-            reply = await context.llm.complete(
-                "analyzer", messages, most_tokens=700, tools=[convert_to_openai_tool(clock)]
-            )
-            for call in reply.calls[:2]:
-                messages.append(HumanMessage(f"current_time: {data(await context.trace.call(clock, dict(call.args)))}"))
-            if not reply.calls:
-                return Extracted.model_validate(find_json(reply.text))
-        except (ModelError, ToolException, ValueError, TypeError):
-            pass  # the plain request below still stands, and warns if it fails too
-    return await context.llm.extract("analyzer", Extracted, messages, most_tokens=700)
-
-
-def _understand(proposals: list[Proposal], today: date, state: State, services: Services) -> Understanding:
-    job = state.job
+def _understand(today: date, state: State, services: Services) -> Understanding:
+    job, atlas = state.job, services.atlas
     if job.ready is not None:
-        return settle(ready_request(job.ready, services.atlas), today, [], [])
-    before, plan = starting_point(state, services)
-    reading = job.reading and job.reading.model_copy(update={"acts": with_cities(job.reading.acts, services.atlas)})
-    return understand(job.text, before, today, services.atlas, proposals, plan, reading)
+        return settle(ready_request(job.ready, atlas), today, [], [])
+    message, (before, plan) = check_message(job.text), starting_point(state, services)
+    # Only a job that was begun by an earlier release comes unread.
+    found = job.reading or read(message, situation(before, today, atlas, plan))
+    by_a_model = job.strategy != "experts" or job.steps != Job().steps
+    reading, hints = found if isinstance(found, Reading) else Reading(), Hints.model_validate(job.hints)
+    if job.kind != "trip" and not before and (cities := cities_named(message, atlas)[:1]) and by_a_model:
+        reading = reading.model_copy(update={"acts": [Set(destinations=tuple(cities))]})  # "What is there in Paris?"
+    reading = with_hints(reading, hints, today, atlas)
+    reading.acts = with_cities(reading.acts, atlas)
+    return understand(message, reading, before, today, atlas, plan)
 
 
 async def _geocoded(found: Understanding, today: date, context: Context) -> Understanding:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from tripwright.trip.editing.acts import Ask, Edit, Undo
 from tripwright.trip.errors import SettingsError
-from tripwright.trip.reading.intent import version_named
+from tripwright.trip.reading.commands import version_named
 from tripwright.trip.requests.request import Request, as_trip
 
 FORMAT = 2
@@ -64,7 +64,7 @@ def _upgraded_thread(old: dict[str, Any]) -> dict[str, Any]:
     is_begun = any(last.id == old.get("turn") for last in old.get("messages", [])[-1:])
     renamed = {
         **upgraded_reports(old.get("reports", {})),
-        "job": _job(old["course"], old.get("versions", 0)),
+        "job": _job(old["course"]),
         "task_graph": old.get("board"),
         "pending": None if is_begun else old.get("result", {}).get("pending"),
     }
@@ -72,12 +72,13 @@ def _upgraded_thread(old: dict[str, Any]) -> dict[str, Any]:
     return renamed | old | {"outcomes": outcomes, "model_calls": old.get("spent", []) + old.get("model_calls", [])}
 
 
-def _job(course: dict[str, Any], versions: int) -> dict[str, Any]:
+def _job(course: dict[str, Any]) -> dict[str, Any]:
     job = dict(course)
     way, about, edits = job.pop("way"), job.pop("about"), job.pop("edits")
+    job.pop("proposals", None)
     return job | {
         "strategy": _STRATEGIES.get(way, way),
-        "asks": Undo(version=version_named(job["text"], versions) or None) if way == "rewind" else Ask(about=about),
+        "asks": Undo(version=version_named(job["text"])) if way == "rewind" else Ask(about=about),
         "typed": bool(edits) or job["ready"] is not None,
         "reading": {"acts": [Edit(**edit) for edit in edits]} if edits else None,
     }

@@ -8,7 +8,7 @@ from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 
 from tripwright.nodes.state import State
 from tripwright.tools.llm.quoting import data
-from tripwright.trip.selection.topics import AMENITIES, TOPICS
+from tripwright.trip.reading.clauses import LABELS
 
 _LANGUAGE_NAMES = {"zh": "Chinese", "en": "English"}
 _RECALLED, _RECALLED_LENGTH = 4, 300
@@ -30,8 +30,7 @@ async def prompt(name: str, state: State, question: str | None = None, /, **vari
         "today": state.job.today,
         "history": _recent_messages(state),
         "plan": _outline(state),
-        "topics": TOPICS,
-        "amenities": AMENITIES,
+        "labels": LABELS,
         "language": _LANGUAGE_NAMES[state.language],
     }
     text = await asyncio.to_thread(lambda: _environment().get_template(f"{name}.j2").render(common | variables))

@@ -11,7 +11,7 @@ from tripwright.nodes.job import READY_ACTS, READY_REQUEST, Job
 from tripwright.nodes.state import Json, State, Update
 from tripwright.tools.services import Services
 from tripwright.trip.messages import MOST_CHARACTERS
-from tripwright.trip.reading.intent import assent
+from tripwright.trip.reading.commands import assent
 from tripwright.trip.reading.reading import Reading
 from tripwright.trip.reading.text import Text
 
@@ -56,9 +56,7 @@ def _new_job(state: State, services: Services) -> Json:
         mode=state.mode or services.settings.mode,
         ready=ready,
         typed=bool(acts) or ready is not None,
-        reading=Reading.model_validate(
-            {"acts": acts, "revises": True, "language_asked": any(act.get("language") for act in acts)}
-        )
+        reading=Reading.model_validate({"acts": acts, "language_asked": any(act.get("language") for act in acts)})
         if acts
         else None,
     )

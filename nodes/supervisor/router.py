@@ -1,7 +1,8 @@
-"""Chooses the strategy for a new job: by the mode, the rules and, where there is one, the model."""
+"""Has a new job's message read, by a model or else by the local reader, and chooses its strategy."""
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tripwright.nodes.calling.answers import model_answer
 from tripwright.nodes.context import Context
@@ -9,16 +10,21 @@ from tripwright.nodes.experts.analyzer import starting_point
 from tripwright.nodes.experts.team import EXPERTS
 from tripwright.nodes.job import Answer, Job, Step, Strategy
 from tripwright.nodes.prompts.render import prompt
-from tripwright.nodes.prompts.schemas import Routing, Steps
+from tripwright.nodes.prompts.schemas import Extracted, Routing, Steps
 from tripwright.nodes.state import State, Update
 from tripwright.tools.services import Services
 from tripwright.tools.settings import LED_BY
 from tripwright.trip.editing.acts import Act, Ask, Edit, Undo
-from tripwright.trip.editing.understanding import read_in_context
+from tripwright.trip.editing.understanding import situation
 from tripwright.trip.errors import TripwrightError
 from tripwright.trip.messages import check_message
-from tripwright.trip.reading.intent import MessageKind, intent, version_named
+from tripwright.trip.reading.clauses import Clause
+from tripwright.trip.reading.message import picked, read
+from tripwright.trip.reading.offers import Offer
+from tripwright.trip.reading.reading import MessageKind, Reading
+from tripwright.trip.reading.text import Text
 
+MOST_READING_TOKENS = 4000
 _BY_KIND: dict[MessageKind, Strategy] = {"time": "direct", "weather": "direct", "question": "answer", "undo": "undo"}
 
 
@@ -32,17 +38,20 @@ async def route(state: State, context: Context) -> Update:
         return Update(job=job.but(kind="other", strategy="answered"), answer=refusal)
     if job.typed:
         return Update(job=job)
-    try:
-        job, plain = await asyncio.to_thread(_by_rules, state, context.services)
-    except TripwrightError:
-        return Update(job=job.but(proposals=()))  # the analyzer meets the same error, and reports it
-    answers_us = job.kind == "trip" and bool(state.understanding.questions)
-    needs_no_model = plain and job.kind in ("question", "undo", *(["time"] if mode == "auto" else []))
     has_model = mode != "static" and context.llm.serves(LED_BY.get(mode, "supervisor"))
-    if needs_no_model or not has_model or (answers_us and mode != "auto"):
+    try:
+        found, by_model = await _reading(state, context, has_model=has_model)
+    except TripwrightError:
+        return Update(job=job)  # the analyzer meets the same error, and reports it
+    if isinstance(found, Offer):
+        return Update(job=job.but(kind="other", strategy="answered"), answer=Answer(text="", offer=found))
+    job = _by_reading(job, found, state)
+    is_whole = not found.unread
+    answers_us = job.kind == "trip" and bool(state.understanding.questions or state.offer)
+    if not has_model or (is_whole and job.kind in ("question", "undo")) or (answers_us and mode != "auto"):
         return Update(job=job)
     if mode == "auto":
-        return await _by_model(job, plain, state, context)
+        return _by_route(job, by_model, is_whole, state, context) if isinstance(by_model, Routing) else Update(job=job)
     return await _by_steps(job, state, context) if mode == "plan" else Update(job=job.but(strategy=mode))
 
 
@@ -53,42 +62,55 @@ def _by_acts(job: Job, acts: Sequence[Act], *, has_plan: bool) -> Job:
     return job.but(kind=kind, strategy=_BY_KIND[kind], asks=asks) if asks else job
 
 
-def _by_rules(state: State, services: Services) -> tuple[Job, bool]:
-    """The message is read here, once. Also gives whether the rules read all of it."""
-    job, (before, edited) = state.job, starting_point(state, services)
-    reading = read_in_context(job.text, before, job.today, services.atlas, edited)
-    plan = edited or (state.plan.in_view(services, job.today) if state.plan else None)
-    known = state.trip if state.analysis else None
-    kind, plain, about = intent(check_message(job.text), reading, services.atlas, known, plan)
-    asks = _undo(state) if kind == "undo" else Ask(about=about)
-    return job.but(strategy=_BY_KIND.get(kind, "experts"), kind=kind, reading=reading, asks=asks), plain
+async def _reading(state: State, context: Context, *, has_model: bool) -> tuple[Reading | Offer, Extracted | None]:
+    """The local reader knows only of trips. Until the thread has one, other work is left to the model that leads."""
+    found, mode = await asyncio.to_thread(_read, state, context.services, []), state.job.mode
+    is_open = has_model and not state.analysis
+    if is_open and mode != "auto" and isinstance(found, Reading) and found.kind not in ("trip", "undo"):
+        return Reading() if found.kind == "question" else found, None
+    by_model = await _model_reading(state, context, routes=has_model and mode == "auto")
+    if by_model and by_model.known_clauses:
+        found = await asyncio.to_thread(_read, state, context.services, by_model.known_clauses)
+    is_unsure = isinstance(found, Offer) or found.kind == "question"
+    return Reading() if is_open and is_unsure and by_model and not by_model.is_for_the_planner else found, by_model
 
 
-def _undo(state: State) -> Undo:
-    return Undo(version=version_named(state.job.text, state.versions) or None)
+async def _model_reading(state: State, context: Context, *, routes: bool) -> Extracted | None:
+    """In `auto`, one call both reads and routes the message. An option that is sent back needs none."""
+    services, most_tokens = context.services, min(500 + 6 * len(state.job.text), MOST_READING_TOKENS)
+    if state.offer and picked(state.offer, Text(state.job.text)):
+        return None
+    if routes:
+        tools = [*services.tools, *(f"those of the server {server.name}" for server in services.servers)]
+        return await context.llm.extract(
+            "supervisor", Routing, await prompt("route", state, tools=tools), most_tokens=most_tokens
+        )
+    if context.llm.serves("analyzer"):
+        return await context.llm.extract("analyzer", Extracted, await prompt("extract", state), most_tokens=most_tokens)
+    return None
 
 
-async def _by_model(job: Job, plain: bool, state: State, context: Context) -> Update:
-    """In `auto`, one call both routes and reads the message."""
-    services = context.services
-    tools = [*services.tools, *(f"those of the server {server.name}" for server in services.servers)]
-    routing = await context.llm.extract(
-        "supervisor", Routing, await prompt("route", state, tools=tools), most_tokens=700
-    )
-    if not routing:
-        return Update(job=job.but(proposals=()))
-    chosen = "trip" if job.kind == "trip" and (plain or routing.route == "answer") else routing.route
-    if chosen in ("react", "rewoo"):
-        return Update(job=job.but(strategy=chosen))
-    if job.kind in ("time", "weather"):  # these need a tool, whatever the model believes it knows
-        return Update(job=job)
-    if (chosen == "question" or chosen == "undo") and state.plan:
-        asks = await asyncio.to_thread(_undo, state) if chosen == "undo" else Ask(about=routing.about)
-        return Update(job=job.but(kind=chosen, strategy=_BY_KIND[chosen], asks=asks))
-    if chosen == "answer" and routing.answer:
+def _read(state: State, services: Services, by_model: list[Clause]) -> Reading | Offer:
+    job, (before, plan) = state.job, starting_point(state, services)
+    known = replace(situation(before, job.today, services.atlas, plan), versions=state.versions)
+    return read(check_message(job.text), known, state.offer, by_model)
+
+
+def _by_reading(job: Job, reading: Reading, state: State) -> Job:
+    asks = next((act for act in reading.acts if isinstance(act, Ask | Undo)), None)
+    strategy = _BY_KIND.get(reading.kind, "answer" if asks and reading.kind == "other" else "experts")
+    is_settled = state.analysis and (state.understanding.language_asked or not reading.given("language"))
+    language = state.trip.language if is_settled else job.language
+    return job.but(strategy=strategy, kind=reading.kind, reading=reading, asks=asks or Ask(), language=language)
+
+
+def _by_route(job: Job, routing: Routing, is_whole: bool, state: State, context: Context) -> Update:
+    """What code can do whole, code does. The time and the weather need a tool, whatever the model believes it knows."""
+    if routing.route in ("react", "rewoo") and not (is_whole and job.kind in ("trip", "time")):
+        return Update(job=job.but(strategy=routing.route))
+    if routing.route == "answer" and routing.answer and job.kind == "other":
         return Update(job=job.but(strategy="answered"), answer=model_answer(state, context, routing.answer))
-    strategy = "experts" if chosen == "trip" and routing.facts else job.strategy
-    return Update(job=job.but(strategy=strategy, proposals=[fact.model_dump() for fact in routing.facts]))
+    return Update(job=job)
 
 
 async def _by_steps(job: Job, state: State, context: Context) -> Update:

@@ -5,11 +5,14 @@ import sys
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 CORPUS = Path(__file__).parents[2] / "corpus"
-LABELS = tomllib.loads((CORPUS / "labels.toml").read_text("utf-8"))
+LABELS = tomllib.loads((CORPUS.parent / "trip/reading/labels.toml").read_text("utf-8"))
 MOST_ACTS = 3
 _PIECE = re.compile(r"<([a-z_+]+)>|\[([^][|<>]+)\|(\w+)]|([^][|<>]+)")
 
@@ -83,9 +86,27 @@ def read(paths: Iterable[Path]) -> Iterator[Example | str]:
                 yield example
 
 
+def examples() -> list[Example]:
+    return [each for each in read(files()) if isinstance(each, Example)]
+
+
+def is_held_out(example: Example) -> bool:
+    """One message in forty is kept from training, to calibrate the reader's confidence."""
+    return crc32(example.text.encode()) % 40 == 0 and example.text not in _regressions()
+
+
+@cache
+def _regressions() -> set[str]:
+    return {each.text for each in read(CORPUS.glob("*/regressions.txt")) if isinstance(each, Example)}
+
+
+def digest(examples: list[Example]) -> str:
+    return sha256(repr(examples).encode()).hexdigest()
+
+
 if __name__ == "__main__":
     found = list(read([Path(name) for name in sys.argv[1:]] or files()))
-    faults, examples = [each for each in found if isinstance(each, str)], [e for e in found if isinstance(e, Example)]
-    counts = Counter(act for example in examples for segment in example.segments for act in segment.acts)
-    print(*faults, f"{len(examples)} messages", ", ".join(f"{act} {n}" for act, n in counts.most_common()), sep="\n")
+    faults, sound = [each for each in found if isinstance(each, str)], [e for e in found if isinstance(e, Example)]
+    counts = Counter(act for example in sound for segment in example.segments for act in segment.acts)
+    print(*faults, f"{len(sound)} messages", ", ".join(f"{act} {n}" for act, n in counts.most_common()), sep="\n")
     sys.exit(bool(faults))

@@ -24,7 +24,7 @@ from tripwright.trip.importing.prose import read_prose
 from tripwright.trip.importing.records import read_records, role_of
 from tripwright.trip.importing.written import WrittenTrip
 from tripwright.trip.model.city import City
-from tripwright.trip.reading.intent import cities_named
+from tripwright.trip.reading.recognisers.cities import cities_named
 from tripwright.trip.reading.text import Text
 from tripwright.trip.wording.phrases import Voice
 

@@ -1,4 +1,4 @@
-"""What a message does. The rules, a model, the page's buttons and a program all yield these."""
+"""What a message does. The local reader, a model, the page's buttons and a program all yield these."""
 
 from datetime import date
 from typing import Annotated, Any, Literal
@@ -22,10 +22,10 @@ Action = Literal[
 ]  # fmt: skip
 
 
-# What a question is about, the most telling first. The first four need no plan.
+# What a question is about.
 About = Literal[
-    "thanks", "visa", "forget", "memory", "versions", "rain", "why", "booking", "cost",
-    "way", "hours", "stay", "meals", "plan", "next", "notes", AdviceTopic, "other"
+    "thanks", "unchanged", "visa", "forget", "memory", "versions", "rain", "why", "booking", "cost",
+    "way", "hours", "place", "stay", "meals", "plan", "next", "notes", AdviceTopic, "other"
 ]  # fmt: skip
 
 
@@ -106,7 +106,7 @@ class Edit(Tagged):
     nth: int | None = None
     """Which of the day's sights: 1 is the first, and -1 the last."""
     topic: str | None = None
-    """To `add` any place of a kind."""
+    """To `add` any place of a kind, or `swap` one in."""
     day: int | None = None
     other_day: int | None = None
     to: str | None = Field(default=None, max_length=200)
@@ -125,6 +125,8 @@ class Ask(Tagged):
     act: Literal["ask"] = "ask"
     about: About = "plan"
     place: str | None = Field(default=None, max_length=200)
+    city: str | None = Field(default=None, max_length=200)
+    """For advice, which then needs no plan."""
     day: int | None = Field(default=None, ge=1)
     at: LocalTime | None = None
     """With `next`: the time that it is now."""

@@ -10,22 +10,27 @@ from tripwright.trip.editing.current import CurrentPlan
 from tripwright.trip.editing.memory import Fact, recalled
 from tripwright.trip.editing.rework import Rework
 from tripwright.trip.errors import InputError
-from tripwright.trip.messages import check_message
 from tripwright.trip.model.base import Frozen
 from tripwright.trip.model.notes import Note, assumption, warning
 from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.message import read
-from tripwright.trip.reading.proposals import Proposal, merge
 from tripwright.trip.reading.questions import Question, ask
 from tripwright.trip.reading.reading import Reading
-from tripwright.trip.requests.basics import MOST_DAYS, MOST_ENTRIES, MOST_TRAVELLERS, MOST_YEARS_AHEAD, Budget
+from tripwright.trip.reading.resolving.resolution import Situation
+from tripwright.trip.requests.basics import (
+    MOST_DAYS,
+    MOST_ENTRIES,
+    MOST_TRAVELLERS,
+    MOST_YEARS_AHEAD,
+    USUAL_DAYS,
+    Budget,
+)
 from tripwright.trip.requests.trip import Trip
 from tripwright.trip.wishes.bookings import Booking, HeldJourney, Hotel
 from tripwright.trip.wishes.places import MustSee, Skip
 from tripwright.trip.wishes.travel import Layover
 from tripwright.trip.wishes.wish import Wish
 
-USUAL_DAYS = 3
 USUAL_NOTICE = 7  # days: time to book, and still within the forecast
 _UNSTATED = ("start_date", "days", "travellers")
 
@@ -51,32 +56,22 @@ class Understanding(Frozen):
     """None until the traveller's memory has been consulted."""
 
 
-def read_in_context(
-    message: str, before: Understanding | None, today: date, atlas: Atlas, plan: CurrentPlan | None = None
-) -> Reading:
-    """By the rules, in the light of the trip so far and of any question that is open."""
+def situation(before: Understanding | None, today: date, atlas: Atlas, plan: CurrentPlan | None = None) -> Situation:
+    """`before` grew from `plan`."""
     asked = next(iter(before.questions), None) if before else None
-    return read(check_message(message), today, atlas, before.trip if before else None, asked, plan)
+    return Situation(today, atlas, before.trip if before else None, asked, plan)
 
 
 def understand(
     message: str,
+    reading: Reading,
     before: Understanding | None,
     today: date,
     atlas: Atlas,
-    proposals: Sequence[Proposal] = (),
     plan: CurrentPlan | None = None,
-    reading: Reading | None = None,
 ) -> Understanding:
-    """`before` grew from `plan`. `reading` is the message's, if it has been read, and `proposals` are a model's."""
-    message = check_message(message)
-    known = before or Understanding()
+    known, plan = (before, plan) if before and not reading.afresh else (Understanding(), None)
     asked = next(iter(known.questions), None)
-    reading = reading or read_in_context(message, before, today, atlas, plan)
-    reading = merge(reading, proposals, message, today, atlas, known.trip)
-    if before and _starts_afresh(reading, known.trip, asked):
-        known, asked, plan = Understanding(), None, None
-        reading = merge(read(message, today, atlas, None), proposals, message, today, atlas, known.trip)
     acts = reading.acts
     if known.language_asked and not reading.language_asked:
         acts = [act.model_copy(update={"language": None}) if isinstance(act, Set) else act for act in acts]
@@ -86,13 +81,13 @@ def understand(
     notes = [*(known.notes if asked else ()), *reading.notes]
     notes += [warning("edit_too_soon")] if reading.edits and not editor else []
     if trip.destinations and known.said:
-        trip, notes = _with_places(trip, known.said, today, atlas), [n for n in notes if n.key != "unread"]
-        notes += [
-            note
-            for text in (*known.said[-2:], message)
-            for note in read(text, today, atlas, trip, asked).notes
-            if note.key == "unread"
-        ]
+        again = [each for text in known.said if isinstance(each := read(text, Situation(today, atlas, trip)), Reading)]
+        trip = apply(
+            trip,
+            [act for each in again for act in each.acts if isinstance(act, AddWish) and act.wish.subject == "places"],
+        )
+        notes = [note for note in notes if note.key != "unread"]
+        notes += [note for each in (*again, reading) for note in each.notes if note.key == "unread"]
     found = settle(trip, today, questions, notes, plan.trip.start_date if plan else None)
     to_rework, refusals = (rework(editor, found.trip), editor.refusals) if editor else (Rework(), [])
     # A refusal changes nothing, except that a place which is not in the plan can still be barred from it.
@@ -145,23 +140,6 @@ def with_memory(found: Understanding, facts: Sequence[Fact], before: Trip | None
     trip = apply(trip, [change for _, change in used])
     still = [fact for fact in (*(found.recalled or ()), *(fact for fact, _ in used)) if fact.holds_in(trip)]
     return found.model_copy(update={"trip": trip, "recalled": tuple(still)})
-
-
-def _with_places(trip: Trip, earlier: tuple[str, ...], today: date, atlas: Atlas) -> Trip:
-    acts = [act for text in earlier for act in read(text, today, atlas, trip).acts]
-    return apply(trip, [act for act in acts if isinstance(act, AddWish) and act.wish.names])
-
-
-def _starts_afresh(reading: Reading, known: Trip, asked: Question | None) -> bool:
-    """A destination with a length or a date is a request of its own, unless it only fills the last one's gaps."""
-    given = reading.fields & {"start_date", "days"}
-    if reading.revises and known.destinations:
-        return False
-    if "destinations" not in reading.fields | {question.field for question in reading.questions} or not given:
-        return False
-    if asked and asked.field == "destinations":
-        return bool(given - set(known.assumed))
-    return not asked or reading.given("destinations") != known.destinations or len(given) > 1
 
 
 def settle(

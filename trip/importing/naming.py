@@ -7,9 +7,8 @@ from tripwright.trip.importing.scraps import is_chinese, scrap
 from tripwright.trip.model.guide import Guide
 from tripwright.trip.model.names import name_key
 from tripwright.trip.model.place import Place
-from tripwright.trip.reading.recognisers.wishes import read_places
-from tripwright.trip.reading.resolver import resolve
-from tripwright.trip.reading.text import Claim, Text
+from tripwright.trip.reading.recognisers.places import read_places
+from tripwright.trip.reading.text import Claim, Text, longest
 
 _WELL_KNOWN = 20  # the rank down to which one word of a name is enough
 
@@ -37,7 +36,7 @@ def _claims(text: Text, guide: Guide) -> Iterator[Claim]:
 def mentions(name: str, guides: Sequence[Guide]) -> tuple[Text, list[Claim]]:
     """The longest name wins, and of equals the earlier guide's."""
     text = scrap(name, chinese=is_chinese(name))
-    found = resolve([claim for guide in guides for claim in _claims(text, guide)], text)
+    found = longest([claim for guide in guides for claim in _claims(text, guide)])
     loose = ((places[0], guide) for guide in guides if (places := guide.directory.find(name, loosely=True)))
     return text, found or [Claim("place", each, 0, len(text.shown)) for each in loose][:1]
 

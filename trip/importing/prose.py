@@ -8,8 +8,7 @@ from tripwright.trip.errors import InputError
 from tripwright.trip.importing.scraps import Calendar, WrittenHours, is_chinese, lasting, read_hours, scrap
 from tripwright.trip.importing.written import LONGEST_NAME, Fields
 from tripwright.trip.reading.recognisers.amounts import read_amounts
-from tripwright.trip.reading.resolver import resolve
-from tripwright.trip.reading.text import Claim, Text
+from tripwright.trip.reading.text import Claim, Text, longest
 
 MOST_LINES = 2000
 _BULLET = re.compile(r"\s*(?:[-*•·+](?![*\d])|\||\d+[.)、](?!\d))")
@@ -40,7 +39,7 @@ def _says(text: Text, key: str) -> bool:
 
 
 def _sums(text: Text) -> list[Claim]:
-    return [claim for claim in resolve(read_amounts(text), text) if claim.value.symbol or _says(text, "total")]
+    return [claim for claim in longest(read_amounts(text)) if claim.value.symbol or _says(text, "total")]
 
 
 class _Reader:

@@ -11,11 +11,10 @@ from tripwright.trip.languages import LANGUAGES
 from tripwright.trip.model.hours import minute_of
 from tripwright.trip.model.names import HAN
 from tripwright.trip.reading.lexicon import Lexicon
+from tripwright.trip.reading.recognisers.clocks import clock_time, read_clocks
 from tripwright.trip.reading.recognisers.dates import read_dates
-from tripwright.trip.reading.recognisers.journeys import clock_times, read_clocks
 from tripwright.trip.reading.recognisers.numbers import whole
-from tripwright.trip.reading.resolver import resolve
-from tripwright.trip.reading.text import Claim, Text
+from tripwright.trip.reading.text import Claim, Text, longest
 
 LONGEST_LINE = 600
 _DASH = re.compile(r" ?(?:-+|~|to|until|至|到) ?")
@@ -58,8 +57,7 @@ def is_chinese(words: str) -> bool:
 
 def read_hours(text: Text) -> Iterator[WrittenHours]:
     """Each time or span of time; with none, a part of the day that the words begin with."""
-    clocks = [clock for clock in read_clocks(text) if clock.value.groupdict().get("hour")]
-    timed = [(clock, at) for clock in clocks if (at := next(filter(None, clock_times(clock, text) or ()), None))]
+    timed = [(clock, at) for clock in read_clocks(text) if (at := clock_time(clock.value, text))]
     if not timed and (part := next(text.find("audit.day_part"), None)):
         first, last = map(int, text.lexicon.word("day_part", part["part"], "0 23").split())
         yield WrittenHours(time(first), time(last), True, part.span())
@@ -93,7 +91,7 @@ def lasting(start: time | None, text: Text) -> time | None:
 
 
 def _exact_dates(text: Text) -> list[Claim]:
-    claims = resolve(read_dates(text), text)
+    claims = longest(read_dates(text))
     return [claim for claim in claims if {"day", "month"} <= claim.value.parts.keys() or "first" in claim.value.parts]
 
 

@@ -1,5 +1,6 @@
 """What the readers need to know of the world. It is handed in, so that reading does no I/O of its own."""
 
+from collections.abc import Hashable
 from typing import NamedTuple, Protocol
 
 from tripwright.trip.model.city import City
@@ -25,8 +26,12 @@ class Region(NamedTuple):
         return town.city.country == self.country and self.admin1 in ("", town.admin1)
 
 
-class Atlas(Protocol):
+class Atlas(Hashable, Protocol):
     """Every `key` is a `name_key`."""
+
+    @property
+    def cities(self) -> list[City]:
+        """Those that have a guide."""
 
     def towns(self, key: str) -> list[Town]:
         """The famous first, then by population."""

@@ -33,6 +33,20 @@ def _compiled(language: Language, key: str, suffix: str) -> list[re.Pattern[str]
     return [re.compile(f"(?:{_expand(pattern, table)}){suffix}", re.ASCII) for pattern in entry]
 
 
+@cache
+def _words(language: Language, table: str) -> tuple[re.Pattern[str], dict[str, Any]]:
+    """`topics` lists the words for each meaning, and a bare list's words mean just that they are in it."""
+    vocabulary = VOCABULARIES[language]
+    if table == "topics":
+        words = {word: topic for topic, words in vocabulary[table].items() for word in words}
+    else:
+        words = vocabulary["words"][table]
+    words = words if isinstance(words, dict) else dict.fromkeys(words, True)
+    return re.compile(
+        f"({any_of(words)})" if language == "zh" else f"(?<![a-z])({any_of(words)})(?:e?s)?(?![a-z])"
+    ), words
+
+
 class Lexicon:
     def __init__(self, languages: tuple[Language, ...]) -> None:
         self.languages = languages
@@ -59,6 +73,11 @@ class Lexicon:
     def after(self, key: str, text: str, position: int) -> re.Match[str] | None:
         """A match that starts at the position."""
         return next(filter(None, (pattern.match(text, position) for pattern in self.patterns(key))), None)
+
+    def words_in(self, table: str, text: str) -> Iterator[tuple[Any, tuple[int, int]]]:
+        """The meaning and the span of each."""
+        for pattern, words in (_words(language, table) for language in self.languages):
+            yield from ((words[match[1]], match.span()) for match in pattern.finditer(text))
 
     def without(self, key: str, text: str) -> str:
         for pattern in self.patterns(key):

@@ -16,3 +16,9 @@ class Question(Frozen):
 
 def ask(field: str, key: str, options: Sequence[City] = (), /, **facts: object) -> Question:
     return Question(field=field, note=warning(key, **facts), options=tuple(options))
+
+
+def which_city(options: Sequence[City]) -> Question:
+    return ask(
+        "destinations", "which_city", options, name=options[0], choices=[city.region or city for city in options]
+    )

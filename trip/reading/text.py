@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from difflib import get_close_matches
+from functools import cache, cached_property
+from itertools import chain, pairwise
 from typing import Any
 
+from tripwright.trip.languages import VOCABULARIES
 from tripwright.trip.model.names import HAN, Language, fold
 from tripwright.trip.reading.lexicon import Lexicon
 
@@ -16,7 +17,6 @@ _TIDY = str.maketrans(
     {"’": "'", "‘": "'", "“": '"', "”": '"', "「": '"', "」": '"', "\t": " ", "\r": "\n"}
 ) | str.maketrans("壹贰貳叁肆伍捌玖仟", "一二二三四五八九千")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
-_BREAK = re.compile(r"[。;!?\n\[\]【】]|(?<!\d)[,.]|[,.](?!\d)")
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 _INSIDE_A_NAME = re.compile(r"[ '.·&()-]{0,3}")
 _LONGEST_NAME = 16  # tokens
@@ -24,19 +24,39 @@ _LONGEST_NAME = 16  # tokens
 
 @dataclass(frozen=True)
 class Claim:
+    """A value that a recogniser has found, and where. It says nothing of what the value is for."""
+
     kind: str
     value: Any
     start: int
     end: int
-    negated: bool = False
-    labelled: bool = False
-    """Given as a form's field, which beats the prose."""
-    superseded: bool = False
-    """Said of another trip, or taken back."""
+
+
+def longest(claims: Iterable[Claim]) -> list[Claim]:
+    """In reading order. The longer of two overlapping claims wins, and of equals the earlier given."""
+    taken: set[int] = set()
+    kept = []
+    for claim in sorted(claims, key=lambda claim: claim.start - claim.end):
+        if taken.isdisjoint(range(claim.start, claim.end)):
+            taken.update(range(claim.start, claim.end))
+            kept.append(claim)
+    return sorted(kept, key=lambda claim: claim.start)
+
+
+@cache
+def _known_words() -> list[str]:
+    english = VOCABULARIES["en"]
+    tables = ("weekday", "month", "day_shift", "day_part", "unit", "diet", "meal", "mode", "companions", "shift")
+    return [
+        *(word for table in tables for word in english["words"][table]),
+        *chain(*english["topics"].values()),
+        "weekend",
+    ]
 
 
 class Text:
-    def __init__(self, message: str) -> None:
+    def __init__(self, message: str, within: "Text | None" = None) -> None:
+        """Words that are quoted from `within` another text are read in its languages, since 7/6 tells none."""
         tidy = _INVISIBLE.sub("", unicodedata.normalize("NFKC", message).translate(_TIDY))
         self.shown = re.sub(" +", " ", tidy).strip()
         self.folded = fold(self.shown)
@@ -47,19 +67,9 @@ class Text:
             ideographs > 0 and not Lexicon(("en",)).occurs("text.grammar", self.folded)
         )
         self.language: Language | None = "zh" if chinese else "en" if words else None
-        present: dict[Language, int] = {"zh": ideographs, "en": words or not ideographs}
-        self.lexicon = Lexicon(tuple(language for language, count in present.items() if count))
-
-    @cached_property
-    def clauses(self) -> list[tuple[int, int]]:
-        marks = sorted(
-            m.span() for m in (*_BREAK.finditer(self.folded), *self.lexicon.find("text.clause", self.folded))
-        )
-        starts, ends = [0, *(end for _, end in marks)], [*(start for start, _ in marks), len(self.folded)]
-        return list(zip(starts, ends, strict=True))
-
-    def clause_at(self, position: int) -> tuple[int, int]:
-        return self.clauses[bisect_right(self.clauses, (position, len(self.folded))) - 1]
+        present: dict[Language, int] = {"zh": ideographs, "en": words or not (ideographs or within)}
+        inherited = within.lexicon.languages if within else ()
+        self.lexicon: Lexicon = Lexicon(tuple(each for each, count in present.items() if count or each in inherited))
 
     @cached_property
     def phrases(self) -> list[tuple[int, int, str]]:
@@ -86,9 +96,27 @@ class Text:
     def after(self, key: str, position: int) -> re.Match[str] | None:
         return self.lexicon.after(key, self.folded, position)
 
-    def joins(self, key: str, first: Claim, second: Claim) -> bool:
-        """Whether all that lies between two claims is this."""
-        return first.end <= second.start and self.lexicon.is_all(key, self.folded[first.end : second.start])
+    def has(self, key: str) -> bool:
+        return self.lexicon.occurs(key, self.folded)
+
+    def meanings(self, table: str) -> list[Any]:
+        """Of the words of a table that occur, in order and once each. One with no meaning hides those within it."""
+        found = (Claim(table, value, *span) for value, span in self.lexicon.words_in(table, self.folded))
+        return list(dict.fromkeys(claim.value for claim in longest(found) if claim.value != ""))
+
+    def respelt(self) -> "Text":
+        """With each word that is a letter or two from one of the vocabulary's put right: "Satruday"."""
+        known = _known_words()
+        return (
+            self
+            if len(self.folded) > 40
+            else Text(
+                re.sub(
+                    "[a-z]{4,20}", lambda word: [*get_close_matches(word[0], known, 1, 0.8), word[0]][0], self.folded
+                ),
+                self,
+            )
+        )
 
     def is_capitalised(self, position: int) -> bool:
         return self.shown[position].isupper()

@@ -14,6 +14,7 @@ from tripwright.trip.model.money import Amount, Currency, Money
 from tripwright.trip.model.names import Language
 from tripwright.trip.requests.party import Party
 
+USUAL_DAYS = 3
 MOST_DAYS = 30
 MOST_TRAVELLERS = 50
 MOST_YEARS_AHEAD = 10

@@ -32,8 +32,9 @@ class Party(Frozen):
 
     @property
     def diners(self) -> float:
-        """In adults' portions."""
-        return self.size - sum(1 if age < INFANT else 0.5 for age in self.young) or 1
+        """In adults' portions. As with tickets, a child whose age is unknown counts in full."""
+        ages = (age for age in self.children if age is not None and age < TEENAGER)
+        return self.size - sum(1 if age < INFANT else 0.5 for age in ages) or 1
 
     @property
     def rooms(self) -> int:

@@ -3,8 +3,7 @@
 from tripwright.trip.model.guide import Guide
 from tripwright.trip.model.names import name_key
 from tripwright.trip.model.place import Kind, Place
-from tripwright.trip.reading.recognisers.wishes import read_labels, read_wishes
-from tripwright.trip.reading.resolver import resolve
+from tripwright.trip.reading.recognisers.places import topics_of
 from tripwright.trip.reading.text import Text
 from tripwright.trip.selection.topics import topics
 
@@ -14,8 +13,7 @@ def search(guide: Guide, query: str, kind: Kind | None) -> list[Place]:
     if not (key := name_key(query)):
         return guide.of_kind(kind or "sight")
     text = Text(query)
-    claims = resolve([*read_wishes(text), *read_labels(text, guide.directory)], text)
-    wanted = {claim.value for claim in claims if claim.kind in ("topic", "diet") and not claim.negated}
+    wanted = {*topics_of(text, [guide.directory]), *text.meanings("diet")}
     ranked = [place for each in ("sight", "food", "stay", "station") for place in guide.of_kind(each)]
     found = [
         *guide.directory.find(query, loosely=True),

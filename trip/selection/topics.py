@@ -98,6 +98,8 @@ def topics(place: Place) -> frozenset[str]:
 
 def is_about(topic: str, thing: Place | Dish) -> bool:
     """Whether it is of a kind. A dish or a restaurant also is if it has the word in its name, or in its note."""
+    if isinstance(thing, Place) and topic == thing.kind == "sight":
+        return True
     meant = {topic} if topic in TOPICS else _meanings(topic)
     if not meant.isdisjoint(thing.labelled if isinstance(thing, Dish) else topics(thing)):
         return True

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 DINED_BY = 19 * 60 + 30  # a day that ends this late has its dinner inside
 LIGHT_DAY = 0.8  # of the pace's effort
+FULL_DAY = 1.3
 
 
 class KeepPace(Wish):
@@ -57,6 +58,20 @@ class LightDay(ScopedWish):
 
     def added(self) -> Note | None:
         return advice("changed_light_days", values=[self.day]) if self.day else super().added()
+
+
+class FullDay(ScopedWish):
+    kind: Literal["full_day"] = "full_day"
+
+    subject = "days"
+
+    @property
+    def is_local(self) -> bool:
+        return True
+
+    @property
+    def effort_share(self) -> float:
+        return FULL_DAY
 
 
 class Indoors(ScopedWish):
@@ -132,4 +147,4 @@ class DayHours(ScopedWish):
         return "wish_day_hours" if self.start and self.end else "wish_not_before" if self.start else "wish_not_after"
 
 
-DayWish = KeepPace | KeepStyle | LightDay | Indoors | FreeTime | DayHours
+DayWish = KeepPace | KeepStyle | LightDay | FullDay | Indoors | FreeTime | DayHours

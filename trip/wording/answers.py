@@ -10,18 +10,15 @@ from tripwright.trip.model.geo import km
 from tripwright.trip.model.hours import open_spans
 from tripwright.trip.model.itinerary import Day, Item
 from tripwright.trip.model.money import Rate
+from tripwright.trip.model.names import name_key
 from tripwright.trip.model.place import Place
-from tripwright.trip.reading.edits import read_days
-from tripwright.trip.reading.recognisers.dates import read_dates
-from tripwright.trip.reading.recognisers.wishes import read_places
-from tripwright.trip.reading.resolver import resolve
-from tripwright.trip.reading.text import Text
 from tripwright.trip.requests.fees import fee
 from tripwright.trip.requests.totals import totals
 from tripwright.trip.selection.appeal import is_unwanted
 from tripwright.trip.selection.topics import topics
 from tripwright.trip.wishes.hotel import StayNear
 from tripwright.trip.wishes.places import MustSee, Skip
+from tripwright.trip.wording.advice import advice_on, last_entry
 from tripwright.trip.wording.facts import next_stop, rooms_labels, shares
 from tripwright.trip.wording.markdown import bullets, day_blocks, escape, link_list
 from tripwright.trip.wording.page import clock_spans, costs, day_page, describe
@@ -31,19 +28,12 @@ from tripwright.trip.wording.phrases import Voice
 class Answers:
     """Each method gives Markdown blocks on one subject, for the place or the days that the question names."""
 
-    def __init__(self, question: str, asks: Ask, plan: CurrentPlan, say: Voice, rate: Rate | None = None) -> None:
-        """`question` is empty for a typed one. `rate` is from the currency that it asks for."""
+    def __init__(self, asks: Ask, plan: CurrentPlan, say: Voice, rate: Rate | None = None) -> None:
+        """`rate` is from the currency that it asks for."""
         self.asks, self.rate = asks, rate
         self.plan, self.say, self.itinerary, self.trip = plan, say, plan.itinerary, plan.trip
-        text = Text(question)
-        names = [claim for directory in plan.directories for claim in read_places(text, directory)]
-        claims = resolve([*names, *read_dates(text)], text)
-        self.place = next(
-            filter(None, (plan.find(claim.value) for claim in reversed(claims) if claim.kind != "date")), None
-        )
-        self.numbers: list[int] = [claim.value for claim in read_days(text, claims, plan)]
-        self.place = plan.find(asks.place) if asks.place else self.place
-        self.numbers = [asks.day] if asks.day else self.numbers
+        self.place = plan.find(asks.place) if asks.place else None
+        self.numbers = [asks.day] if asks.day else []
 
     @property
     def days(self) -> list[tuple[int, Day]]:
@@ -66,7 +56,7 @@ class Answers:
         answers = {
             "plan": self._plan, "cost": self._cost, "booking": self._booking, "rain": self._rain, "why": self._why,
             "hours": self._hours, "way": self._way, "stay": self._stay, "meals": self._meals, "next": self._next,
-            "notes": self._notes, "packing": self._weather,
+            "notes": self._notes, "place": self._place, "other": self._other, "packing": self._weather,
         }  # fmt: skip
         blocks = list(filter(None, [*(answers[subject]() if subject in answers else ()), *self._advice(subject)]))
         return "\n\n".join(blocks) or self._line("answer_no_advice", cities=self.trip.destinations)
@@ -76,8 +66,19 @@ class Answers:
         cities = [self.trip.city_on(day.date) for _, day in self.days]
         guides = {g.city: g for g in self.plan.guides if any(map(g.city.is_same, cities))}
         for guide in (g for g in guides.values() if not self.place or self.place.id in g.by_id):
-            if tip := next((tip for topic, tip in guide.advice.items() if topic == subject), None):
-                yield self._line("answer_advice", city=guide.city, advice=tip.text(self.say.language))
+            if not self.asks.city or name_key(self.asks.city) in guide.city.keys:
+                yield from advice_on(subject, guide, self.place, self.say)
+
+    def _other(self) -> Iterator[str]:
+        yield self._line("answer_other")
+
+    def _place(self) -> Iterator[str]:
+        if not self.place:
+            yield self._line("answer_other")
+        elif self.stop:
+            yield self._line("answer_when", place=self.place, day=self.stop[0], time=f"{self.stop[1].start:%H:%M}")
+        else:
+            yield self._line("not_in_plan", place=self.place)
 
     def _line(self, key: str, /, **facts: object) -> str:
         return escape(self.say(key, **facts))
@@ -210,6 +211,7 @@ class Answers:
                 yield self._line(
                     "answer_day_hours", day=number, first=f"{leaves:%H:%M}", last=f"{day.items[-1].start:%H:%M}"
                 )
+            yield bullets(filter(None, (last_entry(place, self.say) for _, day in self.days for place in day.places)))
             return
         date = (self.itinerary.days[self.stop[0] - 1] if self.stop and not self.numbers else self.days[0][1]).date
         if self.stop:
@@ -226,7 +228,6 @@ class Answers:
             self.say.table["weekdays"][day.weekday()] for day in week[1:] if open_spans(place, day, city) == ()
         ]:
             yield self._line("answer_closed_days", days=shut)
-        yield escape(place.note(self.say.language))
 
     def _way(self) -> Iterator[str]:
         ways = [way for way in self.itinerary.legs if self.place and way[1].id == self.place.id][:1]

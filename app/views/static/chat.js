@@ -46,6 +46,7 @@ export class Turn {
 
 function answers(pending) {
   if (pending?.kind === "approval") return [[say("yes")], [say("no")]];
+  if (pending?.kind === "confirmation") return pending.options.map((option) => [option]);
   const name = (named) => named[`name_${language()}`] ?? named.name;
   const cities = pending?.options ?? [];
   const namesakes = new Set(cities.map((city) => city.name)).size < cities.length;

@@ -71,8 +71,9 @@ def test_a_declined_call_is_told_apart_from_its_approved_successor(talk, paid):
 
 
 @both_ways
-def test_changing_the_subject_still_tells_what_ran(talk, mode):
+def test_changing_the_subject_still_tells_what_ran(talk, model, mode):
     talk(mode, ["a", "b"], JOB, "yes")
+    model.script["route"] = {"route": "trip"}
     result = talk("auto", [], "What time is it?")
     assert result.warnings == [
         'pay(to="a") was approved, and ran once.',

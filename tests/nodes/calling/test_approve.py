@@ -2,7 +2,7 @@ import pytest
 from langchain_core.tools import tool
 
 from tests.scripted import calls, task
-from tripwright.trip.reading.intent import assent
+from tripwright.trip.reading.commands import assent
 
 JOB = "Please tell them, would you?"
 

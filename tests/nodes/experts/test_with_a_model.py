@@ -1,28 +1,27 @@
 """A good model makes the plan better, and a bad one cannot make it wrong."""
 
 import json
+from itertools import product
+from pathlib import Path
 
 import pytest
 
 from tests.conftest import BASE
 from tests.guides import sight, visits, write_guide
 from tests.loopback import HANG, Reply, open_meteo
-from tests.scripted import Says, calls, task
+from tests.scripted import Says, calls, clause, task
+from tripwright.nodes.prompts.schemas import Advice, Extracted, Proposed, Ranking, Routing, Steps
 from tripwright.tools.llm import client
 
 MODES = ["auto", "static", "plan", "react", "rewoo"]
 SHORT = "7月6号成都一天"
-TRIP = {"route": "trip", "facts": []}
+TRIP = {"route": "trip"}
 KEY = "sk-very-secret-123"
 
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
     monkeypatch.setattr(client, "PAUSES", (0.001, 0.001))
-
-
-def fact(field, value, quote):
-    return {"field": field, "value": value, "quote": quote}
 
 
 def agents(result):
@@ -45,66 +44,100 @@ def test_an_auto_trip_takes_two_calls_and_under_4000_prompt_tokens(thinking, mod
     assert all(body["stream"] and "tool_choice" not in body for body in model.asked())
 
 
-def test_the_model_fills_what_the_rules_cannot_read_and_the_reply_says_so(thinking, model):
-    facts = [
-        fact("destinations", ["Paris"], "the City of Light"),
-        fact("travellers", 4, "the whole quartet"),
-        fact("start_date", "2026-09-23", "at the equinox"),
-        fact("interests", ["gallery", "dragons"], "mad about Monet"),
-    ]
-    model.script["route"] = {"route": "trip", "facts": facts}
-    result = thinking().ask("One day in the City of Light at the equinox, the whole quartet, mad about Monet")
+def reading(model, *clauses):
+    model.script |= {"route": TRIP | {"clauses": clauses}, "extract": {"clauses": clauses}}
+
+
+def test_the_model_explains_what_code_cannot_resolve_and_the_reply_says_so(thinking, model):
+    basics, taste = "One day in the City of Light at the equinox, the whole quartet", "mad about Monet"
+    values = {
+        "to": ("the City of Light", "Paris"),
+        "start": ("the equinox", "2026-09-23"),
+        "total": ("the whole quartet", "4"),
+    }
+    reading(
+        model, clause("trip", basics, days="One day", **values), clause("like", taste, topic=("Monet", "galleries"))
+    )
+    result = thinking().ask(f"{basics}, {taste}")
     request = result.request
-    assert request.destinations[0].name == "Paris"
-    assert request.travellers == 4
-    assert str(request.start_date) == "2026-09-23"
+    assert (request.destinations[0].name, request.travellers, str(request.start_date)) == ("Paris", 4, "2026-09-23")
     assert request.interests == ("gallery",)
     assert result.warnings == []
-    assert "The model read “the whole quartet” as the party: 4." in result.assumptions
+    assert "The model read “the whole quartet” as “4”." in result.assumptions
 
 
-def test_rules_win_and_code_checks_the_rest(thinking, model):
-    facts = [
-        fact("days", 9, "随便逛"),
-        fact("allowance", {"amount": 5}, "随便逛"),
-        fact("destinations", "北京", "随便逛"),
-        fact("start_date", "2020-01-01", "随便逛"),
-        fact("travellers", 900, "随便逛"),
-        fact("travellers", 5, "words that were never said"),
-        fact("travellers", 6, "800元"),
-        fact("pace", "frantic", "随便逛"),
-        fact("home", "/", "随便逛"),
-    ]
-    model.script["route"] = {"route": "trip", "facts": facts}
-    request = thinking().ask("成都一天，预算800元，随便逛").request
-    assert request.days == 1
-    assert request.budget.amount == 800
-    assert request.destinations[0].name == "成都"
-    assert request.travellers == 1
-    assert str(request.start_date) == "2026-07-08"
-    assert request.pace is None
+@pytest.mark.parametrize("mode", MODES)
+def test_the_models_reading_stands_in_every_mode(thinking, model, mode):
+    text = "One day in Paris, and the Louvre is a banana"
+    reading(
+        model,
+        clause("trip", "One day in Paris", days="One day", to="Paris"),
+        clause("skip", "the Louvre is a banana", place="Louvre"),
+    )
+    assert thinking(mode=mode).ask(text).request.skip == ("Louvre",)
 
 
 @pytest.mark.parametrize(
-    ("text", "guess"),
+    "wrong",
     [
-        ("2月30号左右吧去成都玩", fact("start_date", "2027-02-28", "2月30号左右吧去")),
-        ("Two days in Springfield, whichever", fact("destinations", "Springfield, Illinois", "whichever")),
+        clause("trip", "成都一天", to=("成都", "北京"), days=("一天", "9 days")),
+        clause("trip", "成都九天", to="成都", days="九天"),
+        clause("trip", "成都一天", to="北京", days="一天"),
+        clause("trip", "成都一天", paid="一天"),
+        clause("teleport", "成都一天"),
     ],
 )
-def test_the_model_does_not_answer_the_travellers_question_for_them(thinking, model, text, guess):
-    model.script["route"] = {"route": "trip", "facts": [guess]}
+def test_code_resolves_the_travellers_own_words_and_nothing_else(thinking, model, wrong):
+    reading(model, wrong)
+    request = thinking().ask("成都一天，预算800元").request
+    assert (request.destinations[0].name, request.days, request.budget.amount) == ("成都", 1, 800)
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("2月30号去成都玩", {"to": "成都", "start": ("2月30号", "2027-02-28")}),
+        ("Two days in Springfield", {"to": ("Springfield", "Springfield, Illinois")}),
+    ],
+)
+def test_the_model_does_not_answer_the_travellers_question_for_them(thinking, model, text, values):
+    reading(model, clause("trip", text, **values))
     assert thinking().ask(text).status == "needs_input"
 
 
-def test_the_analyzer_may_call_the_clock(thinking, model):
-    model.script["extract"] = [
-        calls(("current_time", {"where": "Paris"})),
-        {"facts": [fact("start_date", "2026-07-02", "come sunrise")]},
-    ]
-    result = thinking(mode="static").ask("One day in Paris, come sunrise")
-    assert "Europe/Paris" in model.asked("extract")[1]["messages"][-1]["content"]
-    assert str(result.request.start_date) == "2026-07-02"
+def test_a_model_that_contradicts_a_sure_local_reading_is_doubted(thinking, model, planner):
+    first = planner.ask("One day in Paris")
+    reading(model, clause("keep", "drop the Eiffel Tower", place="Eiffel Tower"))
+    asked = thinking().ask("drop the Eiffel Tower", thread=first.thread)
+    assert (asked.pending.kind, asked.version) == ("confirmation", 1)
+    assert "Tour Eiffel" not in visits(thinking().ask(asked.pending.options[1], thread=first.thread))
+
+
+@pytest.mark.parametrize("mode", ["react", "rewoo"])
+@pytest.mark.parametrize("reply", [Reply(500), "I have dropped it."])
+def test_an_edit_is_made_though_the_model_is_down_or_only_claims_it(thinking, model, planner, mode, reply):
+    first = planner.ask("One day in Paris")
+    model.script = {"*": reply}
+    assert "Tour Eiffel" not in visits(thinking(mode=mode).ask("drop the Eiffel Tower", thread=first.thread))
+
+
+def test_every_property_of_every_schema_has_a_type():
+    """Ollama refuses any other."""
+    for schema in (each.model_json_schema() for each in (Routing, Extracted, Steps, Ranking, Advice, Proposed)):
+        fields = [
+            field for each in (schema, *schema.get("$defs", {}).values()) for field in each["properties"].values()
+        ]
+        assert all("type" in way or "$ref" in way for field in fields for way in field.get("anyOf", [field]))
+
+
+def test_an_answer_is_grounded_in_the_guide(thinking, model, planner):
+    first = planner.ask("One day in Tokyo")
+    reading(model, clause("ask_money", "Do I tip?"))
+    model.script["ground"] = "No, nobody does. A coffee costs 77777 yen."
+    reply = thinking().ask("Do I tip?", thread=first.thread).reply
+    assert "tip" in model.asked("ground")[0]["messages"][0]["content"].partition("The material")[2].lower()
+    assert "No, nobody does." in reply
+    assert "77777" not in reply
 
 
 def test_the_ranking_changes_the_plan_and_its_tips_are_marked(thinking, model, planner):
@@ -157,19 +190,19 @@ USELESS = {
     "429": Reply(429),
     "500": Reply(500),
     "400": Reply(400, {"error": {"message": "no"}}),
-    "cut off": Says('{"route": "trip", "facts": [{"field": "days"', finish="length"),
+    "cut off": Says('{"route": "trip", "clauses": [{"words": "days"', finish="length"),
     "drops the stream": Says('{"route": "answer", "answer": "hi"}', finish=None),
     "no stream": Reply(200, "<html>"),
     "empty": "",
     "writes its own plan": "第一天：龙宫，门票99元。",
-    "wrong shape": {"tasks": 5, "steps": "all", "route": 1, "ranking": 2},
+    "wrong shape": {"tasks": 5, "steps": "all", "route": 1, "ranking": 2, "clauses": 3},
 }
 
 
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("fault", USELESS)
 def test_with_a_useless_model_a_trip_still_ends_in_a_checked_plan(thinking, model, mode, fault):
-    model.script["*"] = USELESS[fault]
+    model.script = {"*": USELESS[fault]}
     result = thinking(mode=mode, model_timeout=0.5 if fault == "hangs" else 30).ask(SHORT)
     assert result.status == "planned"
     assert agents(result)[-1] == "checker"
@@ -182,7 +215,7 @@ def test_with_a_useless_model_a_trip_still_ends_in_a_checked_plan(thinking, mode
 
 @pytest.mark.parametrize("mode", MODES)
 def test_a_rejected_key_is_said_once_never_retried_and_shown_nowhere(thinking, model, server, mode, tmp_path, caplog):
-    model.script["*"] = Reply(401, {"error": {"message": f"Incorrect API key: {KEY}"}})
+    model.script = {"*": Reply(401, {"error": {"message": f"Incorrect API key: {KEY}"}})}
     result = thinking(mode=mode, api_key=KEY).ask(SHORT)
     assert result.status == "planned"
     assert len(model.requests) == 1
@@ -202,7 +235,8 @@ def test_a_rejected_key_is_said_once_never_retried_and_shown_nowhere(thinking, m
     ],
 )
 def test_json_is_read_from_prose_fences_and_thinking(thinking, model, wrapped):
-    model.script["route"] = wrapped.format(json.dumps({"route": "trip", "facts": [fact("travellers", 3, "the trio")]}))
+    trio = clause("trip", "the trio", total=("the trio", "3"))
+    model.script["route"] = wrapped.format(json.dumps(TRIP | {"clauses": [trio]}))
     assert thinking().ask("One day in Paris, the trio").request.travellers == 3
 
 
@@ -297,7 +331,7 @@ def test_rewoo_runs_the_experts_with_no_model_calls(thinking, model):
     model.script["plan"] = {"tasks": [task("E1", "analyzer"), task("E2", "planner", "E1"), task("E3", "checker", "E2")]}
     result = thinking(mode="rewoo").ask(SHORT)
     assert result.status == "planned"
-    assert result.usage.model_calls == 1
+    assert [name for name, _ in model.requests] == ["extract", "plan"]
     assert result.warnings == []
 
 
@@ -329,3 +363,18 @@ def test_a_question_back_is_answered_in_every_mode(thinking, model, mode):
     assert first.status == "needs_input"
     assert first.reply == "你想去哪个城市？"
     assert len(planner.ask("成都", thread=first.thread).itinerary.days) == 1
+
+
+RECORDED = [json.loads(line) for line in Path(__file__).with_name("smollm3.jsonl").read_text("utf-8").splitlines()]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("recorded", RECORDED, ids=range(len(RECORDED)))
+def test_a_real_small_models_reading_gives_no_wrong_plan(thinking, model, planner, recorded):
+    """SmolLM3-3B on Ollama copies the prompt's example, translates its quotes, and takes requests for stories."""
+    *earlier, last = recorded["turns"]
+    for text, thread in product(earlier, ("plain", "thinking")):
+        planner.ask(text, thread=thread)
+    model.script["route"] = recorded["reply"]
+    result = thinking().ask(last, thread="thinking")
+    assert result.pending or result.request == planner.ask(last, thread="plain").request

@@ -39,11 +39,11 @@ def test_the_time_in_beijing_calls_the_clock_and_plans_no_trip(thinking, model, 
 
 
 @pytest.mark.parametrize("with_model", [True, False])
-def test_auto_tells_the_time_without_asking_a_model(thinking, planner, model, with_model):
+def test_auto_tells_the_time_from_the_clock(thinking, planner, model, with_model):
+    model.script["route"] = {"route": "answer", "answer": "现在是下午。"}
     result = (thinking() if with_model else planner).ask(CLOCK)
     assert result.status == "answered"
-    assert names(result) == ["direct", "current_time"]
-    assert model.requests == []
+    assert names(result)[-2:] == ["direct", "current_time"]
     assert result.reply.startswith("北京现在是2026年7月1日")
 
 

@@ -8,6 +8,7 @@ import pytest
 from tests.acts import edit, find
 from tests.conftest import BASE, TODAY
 from tests.guides import visits
+from tests.scripted import clause
 from tripwright import Planner
 
 FIRST = {"zh": BASE, "en": "3 days in Chengdu from 6 July, 3000 yuan"}
@@ -227,38 +228,23 @@ def test_an_edit_that_cannot_be_made_says_so_and_leaves_no_trace(talk, zh, en, s
 
 @pytest.mark.parametrize("talk", ["zh"], indirect=True)
 @pytest.mark.parametrize(
-    ("message", "edit"),
+    ("message", "act", "values"),
     [
-        ("第二天太累了，轻松点", {"action": "lighten", "day": 2}),
-        ("锦里去过了，换一个", {"action": "swap", "place": "锦里"}),
-        ("加上三星堆", {"action": "add", "place": "三星堆"}),
-        ("第一天和第三天对调", {"action": "swap_days", "day": 1, "other_day": 3}),
-        ("推迟一天", {"action": "shift_dates", "by": 1}),
+        ("第二天太累了，轻松点", "lighten", {"day": "第二天"}),
+        ("把锦里换掉", "swap", {"place": "锦里"}),
+        ("加上三星堆", "see", {"place": "三星堆"}),
+        ("推迟一天", "later", {"by": "一天"}),
     ],
 )
-def test_a_model_reaches_the_same_edit_from_words_that_the_rules_miss(talk, thinking, model, message, edit):
-    by_rules, words = talk(message, ""), "咱们按昨晚商量的那样办"
+def test_a_model_reaches_the_same_edit_from_words_that_only_it_can_read(talk, thinking, model, message, act, values):
+    locally, words = talk(message, ""), "咱们按昨晚商量的那样办"
     talk("撤销", "")
-    model.script["route"] = {"route": "trip", "facts": [{"field": "edit", "value": edit, "quote": words}]}
+    riddles = {role: ("那样", means) for role, means in values.items()}
+    model.script["route"] = {"route": "trip", "clauses": [clause(act, words, **riddles)]}
     by_model = thinking().ask(words, thread="zh")
-    assert by_model.itinerary == by_rules.itinerary
+    assert by_model.itinerary == locally.itinerary
     assert by_model.usage.model_calls == 1
     assert JINLI in model.asked("route")[0]["messages"][0]["content"]
-
-
-@pytest.mark.parametrize("talk", ["zh"], indirect=True)
-def test_a_model_can_route_a_question_or_an_undo_but_not_bend_an_edit(talk, thinking, model):
-    planner, second = thinking(), talk("去掉锦里", "")
-    model.script["route"] = {"route": "question", "about": "cost"}
-    assert f"¥{second.itinerary.total:,.0f}" in planner.ask("钱包顶得住不", thread="zh").reply
-    model.script["route"] = {"route": "undo"}
-    assert planner.ask("当我没说", thread="zh").itinerary == talk.first.itinerary
-    wrong = [{"action": "lighten", "day": 9}, {"action": "teleport"}, {"action": "drop", "place": "亚特兰蒂斯"}]
-    model.script["route"] = {"route": "trip", "facts": [{"field": "edit", "value": wrong, "quote": "随你折腾"}]}
-    result = planner.ask("随你折腾", thread="zh")
-    assert result.status == "answered"
-    assert result.itinerary == talk.first.itinerary
-    assert len(result.warnings) == 2
 
 
 @pytest.mark.parametrize(

@@ -3,17 +3,26 @@
 from datetime import date
 
 from tripwright.tools.guides.atlas import LocalAtlas
-from tripwright.trip.editing.understanding import understand
+from tripwright.trip.editing.understanding import situation, understand
+from tripwright.trip.reading.message import read
+from tripwright.trip.reading.reading import Reading
 from tripwright.trip.requests.request import as_request
 
 TODAY = date(2026, 7, 1)  # a Wednesday
 ATLAS = LocalAtlas()
 
 
+class DoubtError(Exception):
+    """The message was not read, but asked about."""
+
+
 def conversation(*messages, today=TODAY):
     found = None
     for message in messages:
-        found = understand(message, found, today, ATLAS)
+        reading = read(message, situation(found, today, ATLAS))
+        if not isinstance(reading, Reading):
+            raise DoubtError(reading.question)
+        found = understand(message, reading, found, today, ATLAS)
     return found
 
 
@@ -30,5 +39,5 @@ def facts(*messages, today=TODAY):
 
 
 def reads(message, **expected):
-    read = facts(message)
-    assert {name: read[name] for name in expected} == expected
+    found = facts(message)
+    assert {name: found[name] for name in expected} == expected

@@ -9,13 +9,13 @@ from tripwright.trip.model.place import Place
 from tripwright.trip.requests.trip import Trip
 from tripwright.trip.scheduling.days.pace import fullness
 from tripwright.trip.selection.topics import kinds
-from tripwright.trip.wishes.days import FreeTime, Indoors, LightDay
+from tripwright.trip.wishes.days import FreeTime, FullDay, Indoors, LightDay
 from tripwright.trip.wishes.places import MustSee
 
 
 def lighten(editor: Editor, edit: Edit) -> None:
     number = editor.day(edit)
-    light = apply(editor.trip, [adding(LightDay(day=number))])
+    light = apply(editor.trip, [removing(FullDay(day=number)), adding(LightDay(day=number))])
     if not (gone := surplus(editor, number, light, least=1)):
         raise RefusalError("cannot_lighten", day=number, places=editor.itinerary.days[number - 1].places)
     editor.removed += [place.id for place in gone]
@@ -33,9 +33,11 @@ def keep_free(editor: Editor, edit: Edit) -> None:
 
 def fill(editor: Editor, edit: Edit) -> None:
     number = editor.day(edit)
-    editor.change(removing(LightDay(day=number)))
-    if fullness(editor.itinerary.days[number - 1].places, editor.trip, number) > 0.87:
+    is_full = fullness(editor.itinerary.days[number - 1].places, editor.trip, number) > 0.87
+    if is_full and FullDay(day=number) in editor.trip.wishes:
         raise RefusalError("already_full", day=number)
+    is_light = LightDay(day=number) in editor.trip.wishes
+    editor.change(removing(LightDay(day=number)) if is_light else adding(FullDay(day=number)))
     editor.open_days.add(number)
 
 

@@ -10,16 +10,16 @@ from tripwright.trip.model.geo import km
 from tripwright.trip.model.hours import minute_of, open_spans
 from tripwright.trip.model.itinerary import Item
 from tripwright.trip.model.names import name_key
-from tripwright.trip.model.place import Place
+from tripwright.trip.model.place import Kind, Place
 from tripwright.trip.selection.appeal import is_unwanted
-from tripwright.trip.selection.topics import kinds, topics
+from tripwright.trip.selection.topics import is_about, kinds
 from tripwright.trip.wishes.bookings import Event
 from tripwright.trip.wishes.hotel import StayNear
 from tripwright.trip.wishes.places import MustSee, Skip, VisitLength
 
 
 def add(editor: Editor, edit: Edit) -> None:
-    name = edit.place or _best_of(editor, edit.topic or "", editor.day(edit)).name
+    name = edit.place or _best_of(editor, edit.topic or "", editor.day(edit), "food" if edit.part else None).name
     name = place.name if (place := editor.plan.find(name)) and place.id == name else name
     if place and edit.day:
         _check_city(editor, place, edit.day)
@@ -42,7 +42,9 @@ def drop(editor: Editor, edit: Edit) -> None:
 def swap(editor: Editor, edit: Edit) -> None:
     number, item = slot_of(editor, edit)
     _check_unbooked(item)
-    place, new = item.place, edit.to and editor.place(edit.to)
+    place, new = item.place, editor.place(edit.to) if edit.to else None
+    if edit.topic and not new:
+        new = _best_of(editor, edit.topic, number, place.kind if place else "food")
     if new:
         _check_city(editor, new, number)
         if new.kind != (place.kind if place else "food"):
@@ -63,7 +65,7 @@ def swap(editor: Editor, edit: Edit) -> None:
 
 
 def list_alternatives(editor: Editor, edit: Edit) -> None:
-    swap(editor, edit.model_copy(update={"to": None}))
+    swap(editor, edit.model_copy(update={"to": None, "topic": None}))
     editor.listing = editor.swaps[-1].kind if editor.swaps else "stay"
 
 
@@ -142,7 +144,7 @@ def slot_of(editor: Editor, edit: Edit) -> tuple[int, Item]:
     return slots[0]
 
 
-def _best_of(editor: Editor, topic: str, number: int) -> Place:
+def _best_of(editor: Editor, topic: str, number: int, kind: Kind | None = None) -> Place:
     day = editor.itinerary.days[number - 1]
     city, planned = editor.plan.trip.city_on(day.date), {place.id for place in editor.itinerary.places}
     places = [place for guide in editor.plan.guides if guide.city.is_same(city) for place in guide.places]
@@ -150,7 +152,9 @@ def _best_of(editor: Editor, topic: str, number: int) -> Place:
     fitting = [
         place
         for place in places
-        if place.kind in ("sight", "food") and topic in topics(place) and place.id not in planned | skipped
+        if place.kind in ([kind] if kind else ["sight", "food"])
+        and is_about(topic, place)
+        and place.id not in planned | skipped
         if not is_unwanted(place, editor.trip) and open_spans(place, day.date, city) != ()
     ]
     if not fitting:

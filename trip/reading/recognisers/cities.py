@@ -1,74 +1,31 @@
-"""Finds the towns that a message names. Thousands of towns are also words, so the sentence must vouch for each."""
+"""Towns and regions."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from tripwright.trip.model.city import City
 from tripwright.trip.model.names import HAN, name_key
 from tripwright.trip.reading.atlas import Atlas, Town
-from tripwright.trip.reading.text import Claim, Text
+from tripwright.trip.reading.text import Claim, Text, longest
 
-LARGE = 300_000
+RIVAL_SHARE = 0.25  # a namesake with this share of the population makes a name ambiguous
 _STATE_CODE = re.compile(r",? ([A-Z]{2})\b(?!\$)")
 
 
-class Mention(NamedTuple):
-    towns: list[Town]
-    cued: bool  # "to X", 去X
-    bounded: bool  # what follows does not continue the name
-    compound: bool  # 南京路, "Peking duck": at most a hint of where the trip goes
-
-    @property
-    def strength(self) -> int:
-        town = self.towns[0]
-        return 3 * town.famous + (town.population >= LARGE) + 2 * self.cued + 2 * self.bounded - 5 * self.compound
-
-
 def read_cities(text: Text, atlas: Atlas) -> Iterator[Claim]:
-    regions = [
-        Claim("region", region, start, end)
-        for start, end, key in text.phrases
-        if (region := atlas.region(key)) and _reads_as_name(text, start, end, key, famous=True)
-    ]
+    """Every name of a town, with the towns that have it, and of a region. Thousands of them are also words."""
+    regions = [Claim("region", region, start, end) for start, end, key in text.phrases if (region := atlas.region(key))]
+    ends = {region.end: region for region in reversed(regions)}
+    starts = {region.start: region for region in regions}
     for start, end, key in text.phrases:
         if not (towns := atlas.towns(key)):
             continue
-        twin = any((region.start, region.end) == (start, end) for region in regions)
-        narrowed = _narrow(towns, start, end, regions, text)
-        if narrowed:
-            towns, start, end = narrowed
-        elif (twin and not towns[0].famous) or not _reads_as_name(text, start, end, key, towns[0].famous):
-            continue
-        cued = any(
-            text.before(key, start)
-            for key in ("cities.cue_before", "labels.destination", "labels.origin", "cities.origin_before")
-        )
-        bounded = bool(text.after("cities.bounded", end))
-        compound = bool(text.after("cities.compound", end) or text.before("cities.eaten", start))
-        opens_clause = not text.folded[text.clause_at(start)[0] : start].strip() or not text.folded[start - 1].isalpha()
-        if narrowed or towns[0].famous or (bounded and (cued or opens_clause or towns[0].population >= LARGE)):
-            yield Claim("city", Mention(towns, cued or bool(narrowed), bounded, compound), start, end)
+        beside = [*(starts.get(end + gap) for gap in range(5)), *(ends.get(start - gap) for gap in range(2))]
+        if narrowed := _narrow(towns, start, end, list(filter(None, beside)), text):
+            yield Claim("city", *narrowed)
+        elif towns[0].famous or not atlas.region(key):
+            yield Claim("city", towns, start, end)
     yield from regions
-
-
-def _reads_as_name(text: Text, start: int, end: int, key: str, famous: bool) -> bool:
-    if HAN.match(key):
-        return True
-    written = text.shown[start:end]
-    capital = written[0].isupper() and not text.shown.isupper()
-    opens = not text.shown[:start].strip() or text.shown[:start].rstrip()[-1] in ".!?"
-    placed = bool(text.after("cities.bounded", end) and (opens or text.before("cities.cue_before", start)))
-    if len(key) <= 2:
-        return (
-            famous
-            and text.folded[end : end + 1] != "$"
-            and ((capital and written.isupper()) or (placed and key != "us"))
-        )
-    if text.lexicon.is_all("cities.everyday", key):
-        return (placed or (capital and not opens)) if famous else (placed and capital and not opens)
-    if " " in written and len(key) < 6 and not written.istitle():  # "go a" is not Goa
-        return False
-    return famous or capital or (placed and len(key) > 4)
 
 
 def _narrow(
@@ -92,9 +49,29 @@ def look_up(name: str, atlas: Atlas) -> list[Town]:
     if towns := atlas.towns(name_key(name)) or atlas.towns(name_key(name).removesuffix("市")):
         return towns
     text = Text(name)
-    whole = [
-        claim
-        for claim in read_cities(text, atlas)
-        if claim.kind == "city" and claim.end - claim.start == len(text.folded)
-    ]
-    return whole[0].value.towns if whole else []
+    whole = (claim for claim in read_cities(text, atlas) if claim.end - claim.start == len(text.folded))
+    return next((claim.value for claim in whole if claim.kind == "city"), [])
+
+
+def is_likely_name(claim: Claim, text: Text) -> bool:
+    """Whether it is more than a word that some town also has."""
+    written = text.folded[claim.start : claim.end]
+    if HAN.match(written):
+        return True
+    is_word = len(written) < 4 or text.lexicon.is_all("cities.everyday", written)
+    is_famous = claim.kind == "region" or claim.value[0].famous
+    return (is_famous and not is_word) or (text.is_capitalised(claim.start) and (is_famous or not is_word))
+
+
+def cities_named(message: str, atlas: Atlas) -> list[City]:
+    """The well-known ones, or else the first."""
+    text = Text(message)
+    claims = longest(claim for claim in read_cities(text, atlas) if is_likely_name(claim, text))
+    towns: list[Town] = [claim.value[0] for claim in claims if claim.kind == "city"]
+    return list(dict.fromkeys(town.city for town in [town for town in towns if town.famous] or towns[:1]))
+
+
+def namesakes(towns: list[Town]) -> list[City]:
+    """Those to choose from, or none where one is clearly meant."""
+    close = [town.city for town in towns if town.population >= RIVAL_SHARE * towns[0].population]
+    return close[:4] if len(close) > 1 and not towns[0].famous else []

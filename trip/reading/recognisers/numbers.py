@@ -4,6 +4,7 @@ import re
 
 from tripwright.trip.model.names import HAN
 from tripwright.trip.reading.lexicon import Lexicon
+from tripwright.trip.reading.text import Claim, Text, longest
 
 _FIGURE = re.compile(r"(\d{1,3}(?:[,. ]\d{3})+(?!\d)|\d+)(?:[.,](\d{1,2}))?")
 _ROUGHLY = re.compile(r"^[一二两三四五六七八](?=[二两三四五六七八九](?:$|[十百千万]))")  # 三四天 is "3 or 4"
@@ -21,6 +22,23 @@ def number(words: str, lexicon: Lexicon) -> float | None:
 def whole(words: str | None, lexicon: Lexicon) -> int | None:
     value = number(words, lexicon) if words else None
     return None if value is None else int(value)
+
+
+def counts_of(text: Text) -> list[int]:
+    found = longest(
+        Claim("count", whole(match["count"], text.lexicon), *match.span()) for match in text.find("numbers.count")
+    )
+    return [claim.value for claim in found if claim.value is not None]
+
+
+def count_of(text: Text) -> int | None:
+    """Of "two or three", the larger."""
+    return max(counts_of(text), default=None)
+
+
+def nth_of(text: Text) -> int | None:
+    """1 for the first, and -1 for the last."""
+    return next(iter([*text.meanings("nth_word"), *counts_of(text)]), None)
 
 
 def _chinese(words: str) -> float | None:

@@ -47,8 +47,8 @@ def rhythm(trip: Trip) -> Rhythm:
 
 
 def most_effort(trip: Trip, day: int) -> int:
-    shares = (wish.effort_share for wish in trip.wishes_in(trip.scope(day))) if trip.wishes else ()
-    return round(rhythm(trip).effort * min(shares, default=1))
+    shares = [1, *(wish.effort_share for wish in (trip.wishes_in(trip.scope(day)) if trip.wishes else ()))]
+    return round(rhythm(trip).effort * min(shares) * max(shares))
 
 
 def effort(place: Place, trip: Trip, day: int) -> int:

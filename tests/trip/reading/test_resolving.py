@@ -1,0 +1,84 @@
+"""From labelled clauses to acts, with no reader: what code makes of the traveller's words."""
+
+from contextlib import nullcontext
+from datetime import date
+
+import pytest
+
+from tests.acts import MONDAY
+from tests.test_corpus import clauses, corpus
+from tests.trip.reading.harness import ATLAS
+from tripwright import Planner
+from tripwright.trip.editing.current import CurrentPlan
+from tripwright.trip.reading.resolving.resolution import IncompleteError, Situation
+from tripwright.trip.reading.resolving.resolve import resolve
+from tripwright.trip.reading.text import Text
+from tripwright.trip.requests.request import as_trip
+
+
+@pytest.fixture(scope="module")
+def plan(tmp_path_factory):
+    basics = {"act": "set", "destinations": ["Paris"], "start_date": date(2027, 3, 10), "days": 4, "travellers": 2}
+    with Planner(offline=True, today=MONDAY, home=tmp_path_factory.mktemp("home")) as planner:
+        result = planner.ask([basics])
+    trip = as_trip(result.request)
+    return CurrentPlan(trip, result.itinerary, [ATLAS.guide(trip.destinations[0])], MONDAY)
+
+
+def values(written):
+    """Every field of every act, with the values that it takes."""
+    found = {}
+    for name, value in written.items():
+        for inner, each in (values(value) if isinstance(value, dict) else {name: [value]}).items():
+            found.setdefault(inner, []).extend(each)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("plan: <visit_for>[two and a half hours|length] at the [Louvre|place]", {"minutes": [150]}),
+        ("plan: <visit_for>[卢浮宫|place]留[一个半小时|length]", {"minutes": [90]}),
+        ("plan: <visit_for>[half an hour|length] at the [Louvre|place]", {"minutes": [30]}),
+        ("plan: <undo>Restore [v3|nth]", {"version": [3]}),
+        (
+            "plan: <outward>out [Thursday|day], <return>back [Monday|day]",
+            {"start_date": ["2027-03-11"], "days": [3, 5]},
+        ),
+        ("plan: <return>the [5:30 in the morning|at] [flight|mode]", {"earliest": ["05:30:00"]}),
+        ("plan: <return>[早上4点半|at]的[飞机|mode]", {"earliest": ["04:30:00"]}),
+        ("plan: <return>the [ten to two|at] [train|mode]", {"earliest": ["13:50:00"]}),
+        ("plan: <outward>the [2:30|at] [train|mode], in at [6:45|arrives]", {"earliest": ["14:30:00", "18:45:00"]}),
+        ("plan: <end_early>[晚上12点|before]前回酒店", {"end": ["23:59:00"]}),
+        ("plan: <event>a [party|name] on [day 2|day], [8|at] to [10pm|before]", {"at": ["20:00:00"]}),
+        ("plan: <event>[meetings|name] at [9|at] on [days 1-3|day]", {"day": [1, 2, 3]}),
+        ("plan: <lighten>[倒数第二天|day]太累", {"day": [3]}),
+        ("plan: <story>Our son is 11, <end_early>so be back by [8|before]", {"day": None, "end": ["20:00:00"]}),
+        (
+            "plan: <price_cap>[lunch|meal] under [20|price], [dinner|meal] under [50|price]",
+            {"meal": ["lunch", "dinner"]},
+        ),
+        ("plan: <refuse>no [buses|mode]", {"modes": None}),
+        ("plan: <allergy>[牛奶|topic]过敏", {"diet": None, "food": ["牛奶"]}),
+        ("plan: <see>add the [Pantheon|place], <skip>and drop the boring one", None),
+        ("plan: <hotel>the hotel is [on points|paid]", {"amount": [0]}),
+        ("plan: <hotel>酒店订好了，[一晚|nights][380|paid]", {"amount": [1140]}),
+        ("new: <trip>[Rome|to] with [2 kids|child] and [2 adults|adult]", {"adults": [2], "children": [[None, None]]}),
+        ("new: <trip>[Three friends|adult] and I, [Rome|to]", {"travellers": [4]}),
+        ("new: <trip>[Rome|to], [Saturday|start] to [Saturday|end]", {"days": [8]}),
+        (
+            "new: <trip>[a few days|days] in [Lisbno|to] from [aprl 20|start]",
+            {"days": [3], "start_date": ["2027-04-20"]},
+        ),
+        ("new: <trip>[Paris|to], [£800|budget] including a day at Disneyland", {"amount": [800], "per_day": None}),
+        ("new: <trip>先[重庆|to]后[成都|to]，各[两天|days]", {"days_by_city": [[2, 2]]}),
+    ],
+)
+def test_values(plan, line, expected):
+    """With nothing expected, the traveller must be asked."""
+    example = corpus["parse"](line)
+    situation = Situation(MONDAY, ATLAS, *(() if example.context == "new" else (plan.trip, None, plan)))
+    with nullcontext() if expected else pytest.raises(IncompleteError):
+        acts = resolve([*clauses(example)], Text(example.text), situation).acts
+        found = values({n: act.model_dump(mode="json", exclude_defaults=True) for n, act in enumerate(acts)})
+        assert {name: found.get(name) for name in expected or ()} == expected

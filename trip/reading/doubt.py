@@ -1,0 +1,148 @@
+"""Chooses among a message's readings. Where it is not clear which was meant, the traveller chooses."""
+
+from typing import NamedTuple
+
+from tripwright.trip.editing.acts import Act, Ask, Edit, Set, adding
+from tripwright.trip.languages import LANGUAGES
+from tripwright.trip.model.notes import warning
+from tripwright.trip.reading.clauses import Clause, Guess, Segment, excerpt
+from tripwright.trip.reading.offers import Offer, Offered
+from tripwright.trip.reading.reading import Reading
+from tripwright.trip.reading.resolving.resolution import IncompleteError, Situation
+from tripwright.trip.reading.resolving.resolve import resolve
+from tripwright.trip.reading.text import Text
+from tripwright.trip.wishes.places import Skip
+from tripwright.trip.wording.phrases import Voice
+
+# The confidence that a reading needs. That of its rivals counts too, where they come to the same.
+SURE = 0.55
+SURE_OF_BASICS = 0.65  # to change the dates, the party, the budget or the cities of a plan
+SURE_AT_FIRST = 0.45  # a first plan is shown whole, and so is easy to check
+SURE_TO_FORGET = 0.9
+SURE_OF_NOTHING = 0.6  # below it, words that seem to ask for nothing are named in the reply
+SURE_OF_A_QUESTION = 0.3
+WORTH_OFFERING = 0.08
+UNLIKELY = 0.3  # the factor on a reading whose values make no sense
+MOST_DOUBTS = 12  # segments that are looked into
+MOST_TO_HOLD_UP = 6  # the segments of a first request that waits for one of them
+_BASICS = {
+    "destinations",
+    "start_date",
+    "days",
+    "travellers",
+    "party",
+    "allowance",
+    "shift_dates",
+    "add_days",
+    "drop_day",
+}
+
+
+class Trial(NamedTuple):
+    """The whole message, with one guess at one of its segments."""
+
+    guess: Guess
+    result: Reading | IncompleteError
+
+    @property
+    def effect(self) -> frozenset[object]:
+        """Equal for readings that change the same things. A question changes nothing."""
+        if isinstance(self.result, IncompleteError):
+            return frozenset([self.result.note.key, *(each.act for each in self.result.clauses if each.act != "story")])
+        changes = (act for act in self.result.acts if not isinstance(act, Ask) or act.about == "forget")
+        questions = (question.note.key for question in self.result.questions)
+        return frozenset([*(_plainly(act) for act in changes if not _is_language(act, self.result)), *questions])
+
+    @property
+    def is_sound(self) -> bool:
+        words = excerpt(self.guess.clauses[0].words)
+        unread = isinstance(self.result, IncompleteError) or words in self.result.unread
+        return not unread or self.guess.clauses[0].act == "cannot"
+
+
+def _is_language(act: Act, reading: Reading) -> bool:
+    return isinstance(act, Set) and set(act.given) == {"language"} and not reading.language_asked
+
+
+def _plainly(act: Act) -> Act:
+    if isinstance(act, Edit) and act.place and act == Edit(action="drop", place=act.place):
+        return adding(Skip(place=act.place))
+    return act
+
+
+def decided(segments: list[Segment], text: Text, situation: Situation) -> Reading | Offer:
+    chosen = [segment.guesses[0] for segment in segments]
+
+    def trial(number: int, guess: Guess) -> Trial:
+        clauses = [clause for each in (*chosen[:number], guess, *chosen[number + 1 :]) for clause in each.clauses]
+        try:
+            return Trial(guess, resolve(clauses, text, situation))
+        except IncompleteError as error:
+            return Trial(guess, error)
+
+    # The surest first, so that the least sure are weighed against the rest as it will stand.
+    doubtful = sorted(range(len(chosen)), key=lambda n: chosen[n].confidence)[: MOST_DOUBTS * (len(chosen) < 60)]
+    for number in (n for n in reversed(doubtful) if chosen[n].confidence < SURE_TO_FORGET):
+        ranked = _ranked([trial(number, guess) for guess in segments[number].guesses])
+        (best, support), words = ranked[0], chosen[number].clauses[0].words
+        chosen[number], without = best.guess, trial(number, Guess((Clause(act="story", words=words),), 1))
+        is_idle = best.effect == without.effect
+        if best.guess.confidence < SURE_OF_A_QUESTION and all(
+            each.act.startswith("ask_") for each in best.guess.clauses
+        ):
+            chosen[number] = Guess((Clause(act="ask_other", words=words),), 1)  # sooner than answer another question
+        if support >= (SURE_OF_NOTHING if is_idle else _needed(best.effect - without.effect, situation)):
+            continue
+        likely = [(each.guess, each.result) for each, chance in ranked[:3] if chance >= WORTH_OFFERING]
+        options = [
+            Offered(labels=_labels(guess), reading=result) for guess, result in likely if isinstance(result, Reading)
+        ]
+        has_rival = any(each.effect != without.effect and chance >= 0.15 for each, chance in ranked)
+        if is_idle and not has_rival:
+            continue
+        if (is_idle and without.effect) or len(segments) > MOST_TO_HOLD_UP or not options:
+            if not best.guess.clauses[0].act.startswith("ask_"):
+                chosen[number] = Guess((Clause(act="cannot", words=words),), 1)  # the rest is done, and this is named
+        else:
+            return Offer(question=warning("did_you_mean", words=excerpt(words)), options=tuple(options))
+    result = trial(len(chosen), Guess((), 1)).result
+    if isinstance(result, IncompleteError):
+        return Offer(question=result.note, waiting=tuple(result.clauses), open=result.clause)
+    return result
+
+
+def _ranked(trials: list[Trial]) -> list[tuple[Trial, float]]:
+    """One for each effect, with the confidence of all that have it."""
+    weights = [each.guess.confidence * (1 if each.is_sound else UNLIKELY) for each in trials]
+    total = sum(weights) + (1 - sum(each.guess.confidence for each in trials)) * (1 + UNLIKELY) / 2
+    found: dict[object, tuple[Trial, float]] = {}
+    for weight, each in sorted(zip(weights, trials, strict=True), key=lambda pair: -pair[0]):
+        first, support = found.get(each.effect, (each, 0))
+        found[each.effect] = first, support + weight / total
+    return sorted(found.values(), key=lambda pair: -pair[1])
+
+
+def _needed(effect: frozenset[object], situation: Situation) -> float:
+    if "forget" in effect or any(isinstance(act, Ask) for act in effect):
+        return SURE_TO_FORGET
+    changed = {name for act in effect for name in (act.given if isinstance(act, Set) else [getattr(act, "action", "")])}
+    return SURE_AT_FIRST if not situation.plan else SURE if _BASICS.isdisjoint(changed) else SURE_OF_BASICS
+
+
+def _labels(guess: Guess) -> dict[str, str]:
+    def label(say: Voice) -> str:
+        parts = (
+            say(
+                "reading_of" if clause.values else "reading",
+                act=clause.act
+                if clause.act in say.table["readings"]
+                else "ask"
+                if clause.act.startswith("ask_")
+                else "story",
+                values=[v.words for v in clause.values],
+            )
+            for clause in guess.clauses
+        )
+        return say.word("joints", "clause").join(parts)
+
+    return {language: label(Voice(language)) for language in LANGUAGES}

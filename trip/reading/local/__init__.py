@@ -1,0 +1,1 @@
+"""The reader that needs no model: a small network that ships with the package."""

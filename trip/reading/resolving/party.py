@@ -1,0 +1,186 @@
+"""Who travels."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tripwright.trip.editing.acts import Set, adding, removing
+from tripwright.trip.editing.memory import Fact
+from tripwright.trip.reading.clauses import Clause
+from tripwright.trip.reading.recognisers.numbers import count_of
+from tripwright.trip.reading.recognisers.party import People, ages_of, people_of
+from tripwright.trip.reading.resolving.resolution import UnusableError
+from tripwright.trip.reading.resolving.resolver import Resolver
+from tripwright.trip.requests.basics import MOST_TRAVELLERS
+from tripwright.trip.requests.party import TEENAGER, Party
+from tripwright.trip.wishes.needs import Mobility, Need
+
+ELDER = 60  # years
+_GROUPS = ("adult", "child", "elder")
+# A word for several people, and the words for those among them.
+_INCLUDES = {
+    "parents": ("mother", "father"),
+    "grandparents": ("grandmother", "grandfather"),
+    "child": ("son", "daughter", "toddler", "baby"),
+    "elder": ("parents", "grandparents", "mother", "father", "grandmother", "grandfather"),
+}
+
+
+class Mention(NamedTuple):
+    people: People
+    joined: bool
+    """They come with the speaker: "with my parents"."""
+
+
+def _named(r: Resolver, clauses: list[Clause]) -> list[Mention]:
+    labelled = [value for clause, value in r.best("total", clauses) if r.is_labelled(clause, value)]
+    found = []
+    for clause in clauses:
+        ages = "|".join(f"{re.escape(value.words)}的? ?" for value in clause.all("age"))
+        words = r.quoted(re.sub(ages, "", clause.words))
+        for value in (
+            each for each in clause.all("total", *_GROUPS) if each.role != "total" or each in (labelled or [each])
+        ):
+            text, start = r.quoted(value.words), max(words.shown.find(value.words), 0)
+            people = r.read(value, people_of) or []
+            count = r.read(value, count_of) if not people and not text.has("party.aged") else None
+            if value.role == "total" and not people and count is None:
+                r.unused += [] if len(value.words) < 3 else [value.words]  # 我, "me"
+                continue
+            people = people or [
+                People(
+                    1 if count is None else count,
+                    "all" if value.role == "total" else value.role,
+                    counted=count is not None,
+                )
+            ]
+            if value.role == "total" and len(people) == 1 and people[0].counted and people[0].group == "adult":
+                people = [people[0]._replace(who="all")]
+            elif value.role != "total" and len(people) == 1:
+                people = [
+                    people[0]._replace(group=value.role, who=value.role if people[0].who == "all" else people[0].who)
+                ]
+            beside_me = words.before("party.me_before", start) or words.after(
+                "party.me_after", start + len(value.words)
+            )
+            is_generic = all(each.who == "adult" for each in people)  # "with 2 adults" is the whole party
+            joined = bool(
+                beside_me or (not is_generic and (words.before("party.joined", start) or text.after("party.joined", 0)))
+            )
+            found += [Mention(each, joined) for each in people]
+    return found
+
+
+def _heads(named: list[Mention]) -> Counter[str]:
+    """By group. Whoever is named twice is counted once."""
+    heads = Counter[str]()
+    for group in _GROUPS:
+        people = sorted(
+            (each.people for each in named if each.people.group == group), key=lambda p: (p.counted, p.size)
+        )
+        sizes = {person.who: person.size for person in people if person.who != "all"}
+        for whole, members in _INCLUDES.items():
+            if whole in sizes:
+                sizes[whole] = max(sizes[whole], sum(sizes.pop(member, 0) for member in members))
+        heads[group] = sum(sizes.values())
+    return heads
+
+
+def _ages(r: Resolver, clauses: list[Clause]) -> tuple[list[int], list[int]]:
+    """The children's and the elders'."""
+    ages = [age for clause in clauses for value in clause.all("age") for age in r.read(value, ages_of) or ()]
+    inside = (r.quoted(v.words) for c in clauses for v in c.all("child") if not c.all("age"))  # "a 6-year-old"
+    ages += [age for text in inside if text.has("party.aged") for age in ages_of(text)[-1:]]
+    return [age for age in ages if age < 18], [age for age in ages if ELDER <= age <= 120]
+
+
+def _members(count: int, ages: Sequence[int | None]) -> tuple[int | None, ...]:
+    return (*ages[:count], *[None] * min(count - len(ages), 1000))
+
+
+def _is_besides(mention: Mention, total: int) -> bool:
+    """In "the two of us, me and my wife", the adult is one of the two."""
+    return mention.people.group != "adult" or total == 1
+
+
+def _size(r: Resolver, named: list[Mention], heads: Counter[str]) -> int:
+    totals = [n for n, each in enumerate(named) if each.people.who == "all"]
+    if totals:
+        total = max(named[n].people.size for n in totals) if not r.plan else named[totals[-1]].people.size
+        # 我们俩带孩子: those brought along after so small a count are not in it.
+        later = named[totals[-1] + 1 :] if total > 1 else named
+        brought = _heads(
+            [
+                each
+                for each in later
+                if (each.people.group != "adult" and total == 1) or (each.joined and _is_besides(each, total))
+            ]
+        )
+        return total + brought.total() if total <= 2 and not r.text.has("form.total") else total
+    # "Two adults" and "three students" count the speaker; "with two friends" does not.
+    first, joined = named[0]
+    are_peers = first.counted and not joined and first.size > 1 and first.group != "child"
+    is_counted = are_peers or any(
+        each.people.who == "adult" and each.people.counted and not each.joined for each in named
+    )
+    if r.plan and not is_counted and r.trip.travellers > 1:  # whoever is only mentioned is in the party, if they fit
+        fits = heads.total() < r.trip.travellers or not heads["child"]
+        return max(r.trip.travellers, heads.total()) + heads.total() * (not fits)
+    return heads.total() + (not is_counted and not r.text.has("party.stays_home"))
+
+
+def resolve_party(r: Resolver) -> None:
+    clauses = r.of("trip", "suggest")
+    named, (young, old) = _named(r, clauses), _ages(r, clauses)
+    if not (named or young or old):
+        return
+    heads, was = _heads(named), r.trip.party or Party()
+    heads["child"], heads["elder"] = max(heads["child"], len(young)), max(heads["elder"], len(old))
+    size = _size(r, named, heads) if named else max(r.trip.travellers, heads["child"] + 1)
+    is_retold = any(each.people.who == "adult" for each in named)
+    children = _members(heads["child"], young or was.children) if heads["child"] or is_retold else was.children
+    elders = _members(heads["elder"], old or was.elders) if heads["elder"] or is_retold else was.elders
+    _set(r, size, children, elders)
+
+
+def _set(r: Resolver, size: int, children: tuple[int | None, ...], elders: tuple[int | None, ...]) -> None:
+    if len(children) + len(elders) > size:
+        children, elders = (), ()
+    if (children or elders or r.trip.party) and 0 < size <= MOST_TRAVELLERS:
+        r.do(Set(party=Party(adults=size - len(children) - len(elders), children=children, elders=elders)))
+    else:
+        r.do(Set(travellers=size))
+    young = [age for age in children if age is None or age < TEENAGER]
+    for need, members in ((Need(need="children"), young), (Need(need="elders"), elders)):
+        if bool(members) != (need in r.trip.wishes):
+            r.do(adding(need) if members else removing(need))
+
+
+def join(r: Resolver, clause: Clause) -> None:
+    if r.says("trip", "total"):
+        return
+    heads, (young, old), was = _heads(_named(r, [clause])), _ages(r, [clause]), r.trip.party or Party()
+    heads["child"], heads["elder"] = max(heads["child"], len(young)), max(heads["elder"], len(old))
+    children, elders = (*was.children, *_members(heads["child"], young)), (*was.elders, *_members(heads["elder"], old))
+    _set(r, r.trip.travellers + (heads.total() or 1), children, elders)
+
+
+def leave(r: Resolver, clause: Clause) -> None:
+    if r.says("trip", "total") or not r.situation.known:
+        return
+    named, was = _named(r, [clause]), r.trip.party or Party()
+    heads = _heads(named)
+    if any(each.people.group == "child" and each.people.size > 1 and not each.people.counted for each in named):
+        heads["child"] = len(was.children) or heads["child"]  # "the kids"
+    if (size := r.trip.travellers - (heads.total() or 1)) < 1:
+        raise UnusableError
+    _set(r, size, was.children[heads["child"] :], was.elders[heads["elder"] :])
+
+
+def mobility(r: Resolver, clause: Clause) -> None:
+    r.wish(Mobility.model_validate({"aid": clause.act}))
+    if clause.act != "pushchair":
+        r.wish(Need(need="limited_mobility"))
+        if r.quoted(clause.words).has("memory.lasting_need"):
+            r.learn(clause, Fact(kind="mobility", value="limited_mobility"))

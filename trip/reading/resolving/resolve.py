@@ -1,0 +1,253 @@
+"""The basics of a message are resolved together, and then each other clause in its turn."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from tripwright.trip.editing.acts import Act, Edit, Set, Unset
+from tripwright.trip.model.notes import warning
+from tripwright.trip.reading.clauses import ROLES, Clause, excerpt
+from tripwright.trip.reading.questions import ask
+from tripwright.trip.reading.reading import Reading
+from tripwright.trip.reading.recognisers.amounts import read_amounts
+from tripwright.trip.reading.recognisers.dates import read_dates
+from tripwright.trip.reading.recognisers.days import numbered_days
+from tripwright.trip.reading.resolving import (
+    bookings,
+    calendar,
+    cities,
+    days,
+    journeys,
+    lodging,
+    money,
+    party,
+    route,
+    stops,
+    talk,
+    tastes,
+)
+from tripwright.trip.reading.resolving.resolution import IncompleteError, Situation, UnusableError
+from tripwright.trip.reading.resolving.resolver import Resolver
+from tripwright.trip.reading.text import Text, longest
+from tripwright.trip.wishes.food import FoodFirst
+from tripwright.trip.wishes.tastes import LesserKnown
+
+Handler = Callable[[Resolver, Clause], None]
+MOST_UNUSED = 8
+_PAIRED = {
+    "price_cap": ("price", ("meal",)),
+    "like": ("topic", ("day", "meal")),
+    "visit_for": ("place", ("length",)),
+    "add_city": ("to", ("days",)),
+}
+_SUBJECTS = ("place", "meal", "bed", "nth")
+_TOLD_IN_PARTS = (
+    "hotel",
+    "friends",
+    "ticket",
+    "table",
+    "event",
+    "outward",
+    "return",
+    "move",
+    "swap",
+    "join",
+    "leave",
+    "fill",
+    "lighten",
+    "free",
+    "start_late",
+    "end_early",
+    "stay_near",
+    "spent",
+)
+
+
+def _doing(act: Act) -> Handler:
+    return lambda r, _: r.do(act)
+
+
+def _nothing(r: Resolver, clause: Clause) -> None:
+    """It asks for nothing, or has been resolved with the basics."""
+
+
+def _cannot(r: Resolver, clause: Clause) -> None:
+    raise UnusableError
+
+
+_BY_HANDLER: dict[Handler, str] = {
+    _nothing: "trip suggest compare use refuse story yes no",
+    _cannot: "cannot best_order answer",
+    cities.add_city: "add_city",
+    cities.drop_city: "drop_city",
+    cities.day_trip: "day_trip",
+    calendar.shift: "later earlier",
+    calendar.resize: "longer shorter",
+    party.join: "join",
+    party.leave: "leave",
+    party.mobility: "pushchair cane wheelchair",
+    money.change_budget: "more_budget less_budget",
+    money.restyle: "cheaper better",
+    money.price_cap: "price_cap",
+    money.spent: "spent",
+    money.currency: "currency",
+    _doing(Unset(field="budget")): "no_budget",
+    _doing(Set(journeys_extra=True)): "fares_extra",
+    _doing(Set(one_way=True)): "one_way",
+    _doing(Set(one_way=False)): "round_trip",
+    _doing(Set(driving=True)): "drive",
+    lambda r, _: r.wish(LesserKnown()): "lesser_known",
+    lambda r, _: r.wish(FoodFirst()): "food_first",
+    stops.see: "see",
+    stops.skip: "skip",
+    stops.seen: "seen",
+    stops.swap: "swap",
+    stops.options: "options",
+    stops.move: "move",
+    stops.keep: "keep",
+    stops.unpin: "unpin",
+    stops.one_of: "one_of",
+    stops.resize: "stay_longer stay_shorter visit_for",
+    tastes.like: "like",
+    tastes.avoid: "avoid",
+    tastes.count: "at_least at_most",
+    tastes.each_day: "each_day",
+    tastes.diet: "diet",
+    tastes.allergy: "allergy",
+    tastes.lift: "lift",
+    days.pace: "relaxed packed",
+    days.reshape: "lighten fill",
+    days.indoors: "indoors",
+    days.free: "free",
+    days.start_late: "start_late",
+    days.start_early: "start_early",
+    days.end_early: "end_early",
+    days.swap_days: "swap_days",
+    days.drop_day: "drop_day",
+    days.weather: "weather_is",
+    lodging.stay_near: "stay_near",
+    lodging.stay_wish: "stay_wish",
+    lodging.hotel: "hotel friends",
+    journeys.journey: "outward onward return",
+    journeys.layover: "layover",
+    bookings.ticket: "ticket",
+    bookings.table: "table",
+    bookings.event: "event",
+    bookings.cancel: "cancel",
+    talk.note: "note",
+    talk.maybe: "maybe",
+    talk.strike: "strike",
+    talk.on_the_road: "here late skipped done",
+    talk.undo: "undo redo",
+    talk.language: "in_english in_chinese",
+    talk.lives: "lives",
+    talk.look: "ask_time ask_weather",
+    talk.ask_about: "thanks forget when_to_go",
+}
+HANDLERS = {act: talk.ask_about for act in ROLES if act.startswith("ask_")} | {
+    act: handler for handler, acts in _BY_HANDLER.items() for act in acts.split()
+}
+
+
+def resolve(clauses: Sequence[Clause], text: Text, situation: Situation) -> Reading:
+    """Raises IncompleteError where a follow-up lacks a value."""
+    others = [clause for clause in clauses if clause.act not in ("undo", "redo", "story", "thanks", "yes", "no")]
+    undos = [clause for clause in clauses if clause.act in ("undo", "redo")][-1:]
+    clauses = undos or _joined(clauses)  # the rest would be of a plan that the traveller has not seen again yet
+    r = Resolver(clauses, text, situation)
+    r.unused += [clause.words for clause in others if undos]
+    for basics in (
+        route.resolve_route,
+        calendar.resolve_dates,
+        party.resolve_party,
+        money.resolve_budget,
+        journeys.resolve_modes,
+    ):
+        r.attempt(partial(basics, r), text.shown)
+    if not (r.trip.destinations or r.reading.questions or situation.asked) and r.of("trip", "suggest"):
+        r.reading.questions.append(ask("destinations", "where"))
+    for number, clause in enumerate(clauses):
+        if r.of("layover") and clause.act in ("outward", "onward", "return"):
+            continue
+        try:
+            for each in clause.shared_out(_listed(clause)):
+                r.attempt(partial(HANDLERS[clause.act], r, each), clause.words)
+        except IncompleteError as error:
+            if r.plan or clause.act == "layover" or len(clauses) == 1:
+                error.clauses, error.clause = clauses, number
+                raise
+            r.unused.append(clause.words)  # a first plan does not wait for a detail
+        _remember(r, clause)
+    r.unused += _stray_sums(r)
+    _language(r)
+    if unused := list(dict.fromkeys(map(excerpt, r.unused)))[:MOST_UNUSED]:
+        r.reading.notes.append(warning("unread", clauses=unused))
+    r.reading.notes = list({repr(note): note for note in r.reading.notes}.values())
+    r.reading.acts.sort(key=lambda act: isinstance(act, Edit))  # edits are made to the trip as the rest has changed it
+    return r.reading
+
+
+def _listed(clause: Clause) -> int:
+    """How many things it pairs with values of their own, as in "lunch under 20, dinner under 50"."""
+    thing, others = _PAIRED.get(clause.act, ("", ()))
+    count = len(clause.all(thing))
+    return count if 1 < count <= 10 and any(len(clause.all(role)) == count for role in others) else 1
+
+
+def _joined(clauses: Sequence[Clause]) -> list[Clause]:
+    """One booking or one move may be told in several sentences."""
+    found: list[Clause] = []
+    for clause in clauses:
+        last = next((n for n in reversed(range(len(found))[-3:]) if found[n].act != "story"), None)
+        earlier = found[last] if last is not None else None
+        if (
+            last is not None
+            and earlier
+            and earlier.act == clause.act in _TOLD_IN_PARTS
+            and not earlier.all(*(v.role for v in clause.values))
+            and not (clause.act in ("move", "swap") and earlier.all(*_SUBJECTS) and clause.all(*_SUBJECTS))
+        ):
+            found[last] = Clause(
+                act=clause.act, words=f"{earlier.words} {clause.words}", values=earlier.values + clause.values
+            )
+        else:
+            found.append(clause)
+    return found
+
+
+def _remember(r: Resolver, clause: Clause) -> None:
+    """A story's place and day count too: "The Louvre is shut on day 2, so swap it"."""
+    words = r.quoted(clause.words)
+    if r.plan and clause.act == "story" and (numbered_days(words, 1) or any(read_dates(words))):
+        r.last_days = [day for day in r.days_in(words) if 0 < day <= len(r.dates)] or r.last_days
+    names = r.names(clause, "place") or (
+        [claim.value for claim in r.places_in(words)] if clause.act == "story" or clause.act.startswith("ask_") else []
+    )
+    r.last_place = (names[-1], clause.act) if names else r.last_place
+
+
+def _stray_sums(r: Resolver) -> Iterator[str]:
+    """A sum in a request that no act took was most likely meant for something."""
+    taken = " ".join(value.words for clause in r.clauses for value in clause.values)
+    for clause in (
+        each for each in r.clauses if each.act in ("like", "see", "use", "stay_wish", "stay_near", "outward")
+    ):
+        words = r.quoted(clause.words)
+        sums = (
+            words.shown[claim.start : claim.end]
+            for claim in longest(read_amounts(words, least=500))
+            if claim.value.amount >= 100
+        )
+        yield from (said for said in sums if said.strip() not in taken)
+
+
+def _language(r: Resolver) -> None:
+    """Neither a name nor a bare answer changes the language of a conversation."""
+    words = r.text.shown
+    for value in (
+        value for clause in r.clauses for value in clause.all("place", "place2", "near", "to", "city", "station")
+    ):
+        words = words.replace(value.words, " ") if r.situation.known else words
+    text = Text(words)
+    is_bare = len(text.folded.split()) < 3 and (r.situation.asked or text.language == "en")
+    if text.language and not r.reading.language_asked and not (r.situation.known and is_bare):
+        r.reading.acts.append(Set(language=text.language))

@@ -1,0 +1,174 @@
+"""Where the trip goes, and from where."""
+
+from difflib import get_close_matches
+from functools import lru_cache
+from itertools import groupby
+
+from tripwright.trip.editing.acts import Set
+from tripwright.trip.model.city import City
+from tripwright.trip.model.names import name_key
+from tripwright.trip.model.notes import warning
+from tripwright.trip.reading.atlas import Atlas
+from tripwright.trip.reading.clauses import Value
+from tripwright.trip.reading.questions import Question, ask, which_city
+from tripwright.trip.reading.recognisers.cities import cities_named, namesakes, read_cities
+from tripwright.trip.reading.resolving.resolution import UnusableError
+from tripwright.trip.reading.resolving.resolver import Resolver
+from tripwright.trip.reading.text import Claim, Text, longest
+from tripwright.trip.requests.basics import MOST_DAYS, USUAL_DAYS
+from tripwright.trip.wishes.places import MustSee
+
+_GOING = ("trip", "layover", "compare")
+
+
+def towns_of(r: Resolver, value: Value) -> list[Claim]:
+    """Each town or region in a value. 长治晋城 is two."""
+
+    def parse(text: Text) -> list[Claim]:
+        found = longest(read_cities(text, r.atlas))
+        if 2 * sum(claim.end - claim.start for claim in found) < len(text.folded):
+            found = [claim for claim in found if claim.kind == "city" and claim.value[0].famous]
+        guided = [key for city in r.atlas.cities for key in city.keys]
+        misspelt = () if found else get_close_matches(name_key(text.folded)[:30], guided, 1, 0.8)
+        return found or [Claim("city", r.atlas.towns(key), 0, len(text.folded)) for key in misspelt]
+
+    return r.read(value, parse) or []
+
+
+def city_of(r: Resolver, value: Value | None) -> City | None:
+    return next((claim.value[0].city for claim in (towns_of(r, value) if value else ()) if claim.kind == "city"), None)
+
+
+def resolve_route(r: Resolver) -> None:
+    """Cities come first, because they decide whose places to look for."""
+    _ends(r)
+    said = r.best("to", r.of(*_GOING))
+    if not said and not r.trip.destinations:
+        wishes = [each for each in r.clauses if not each.act.startswith(("ask_", "drop_"))]
+        said = r.best("to", r.of("outward", "day_trip", "add_city")) + r.best("city", wishes)
+    cities, others = _named(r, [value for _, value in said])
+    if cities[1:] and any(clause.act == "compare" or r.is_choice(clause, "to") for clause, _ in said):
+        r.reading.questions.append(ask("destinations", "which_of", cities, choices=cities))
+    elif cities and not r.reading.questions and not _only_mentions(r, cities):
+        _go_to(r, cities)
+    elif not r.trip.destinations and not r.reading.questions and r.acts_said & {*_GOING, "see", "ticket"}:
+        mentioned = [
+            city for city in cities_named(r.text.shown, r.atlas) if city != r.trip.origin and r.atlas.guide(city)
+        ]
+        _go_to(
+            r, mentioned if len(mentioned) == 1 and not others and not r.of("story") else _by_landmark(r.text, r.atlas)
+        )
+    for value in others:
+        if r.find(value.words):  # Versailles, beside Paris
+            r.wish(MustSee(place=value.words))
+        elif cities:
+            r.unused += [] if towns_of(r, value) else [value.words]
+        elif not r.reading.questions and not r.reading.given("destinations"):
+            r.reading.questions.append(_where(r, value))
+
+
+def _ends(r: Resolver) -> None:
+    for field, role, acts in (
+        ("origin", "from", (*_GOING, "suggest", "lives", "outward")),
+        ("return_to", "home", ("trip", "return")),
+    ):
+        said = sorted(r.best(role, r.of(*acts)), key=lambda each: each[0].act == "lives")
+        city = next(filter(None, (city_of(r, value) for _, value in said)), None)
+        if field == "return_to" and not (r.trip.origin or r.plan or is_there_already(r)):  # home is where they set out
+            field = "origin"
+        if city and city not in (r.trip.origin, *(r.trip.destinations if field == "origin" and r.plan else ())):
+            r.do(Set.model_validate({field: city}))
+        elif said and not city and role == "from":
+            r.reading.notes.append(warning("origin_unknown", name=said[0][1].words))
+
+
+def is_there_already(r: Resolver) -> bool:
+    """A first request for the hours between some business and the way home."""
+    clauses = r.of("event", "start_late", "return")
+    is_one_day = not r.situation.known and not r.says("trip", "days", "end") and not any(c.all("day") for c in clauses)
+    return is_one_day and bool(r.of("return") and r.of("event", "start_late"))
+
+
+def _named(r: Resolver, values: list[Value]) -> tuple[list[City], list[Value]]:
+    """The cities in order, and the values that name none."""
+    towns = [
+        (value, [claim.value for claim in towns_of(r, value) if claim.kind == "city"])
+        for value in values[: 2 * MOST_DAYS]
+    ]
+    hosts = [*(each[0].city for _, found in towns for each in found), *r.trip.destinations]
+    guides = list(filter(None, map(r.atlas.guide, dict.fromkeys(hosts))))
+    cities, others = list[City](), list[Value]()
+    for value, found in towns:
+        # 都江堰 is a city, but beside Chengdu it is a sight.
+        is_sight = any(
+            g.directory.called(name_key(value.words)) and not (found and g.city.is_same(found[0][0].city))
+            for g in guides
+        )
+        others += [value] if is_sight or not found else []
+        for each in () if is_sight else found:
+            if (options := namesakes(each)) and not cities:
+                r.reading.questions.append(which_city(options))
+            cities.append(each[0].city)
+    return [city for city, _ in groupby(cities)], others
+
+
+def _only_mentions(r: Resolver, cities: list[City]) -> bool:
+    """To name one of a trip's cities is not to give up the others."""
+    return bool(r.plan) and set(cities) <= set(r.trip.destinations) and len(cities) == 1
+
+
+def _go_to(r: Resolver, cities: list[City]) -> None:
+    if len(cities) > 1 and cities[-1] == r.trip.origin:
+        cities = cities[:-1]
+    if len(cities) > len(set(cities)) and len([v for c in r.of("trip") for v in c.all("days")]) < len(cities):
+        cities = list(
+            dict.fromkeys(cities)
+        )  # a city that is named twice is visited twice only if each stay has its days
+    if cities:
+        r.plan = r.plan if r.plan and not set(cities).isdisjoint(r.plan.trip.destinations) else None
+        r.do(Set(destinations=tuple(cities[:MOST_DAYS])))
+
+
+@lru_cache(maxsize=4)  # each guess at a message asks again
+def _by_landmark(text: Text, atlas: Atlas) -> list[City]:
+    """ "Two days to see the Louvre" names no city, but can mean only one."""
+    cities = {
+        guide.city
+        for guide in atlas.guides()
+        for _, _, key in text.phrases
+        if any(
+            place.kind in ("sight", "station") and (place.rank or 99) <= 25 for place in guide.directory.written(key)
+        )
+    }
+    return list(cities) if len(cities) == 1 else []
+
+
+def _where(r: Resolver, value: Value) -> Question:
+    if not (regions := towns_of(r, value)):
+        return ask("destinations", "unknown_city", name=value.words[:100])
+    region = regions[0].value
+    options = [towns[0].city for name in region.suggested if (towns := r.atlas.towns(name_key(name)))]
+    return ask(
+        "destinations",
+        "which_in_region" if options else "where_in_region",
+        options,
+        region=region.names,
+        choices=options,
+    )
+
+
+def stays(r: Resolver) -> list[tuple[City, int]]:
+    if not r.trip.destinations:
+        raise UnusableError
+    dated = r.trip.model_copy(update={"start_date": r.today, "days": min(r.trip.days or USUAL_DAYS, 366)})
+    return list(zip(dated.destinations, map(len, dated.dates_by_city), strict=True))
+
+
+def restay(r: Resolver, stays: list[tuple[City, int]]) -> None:
+    runs = [
+        (city, sum(days for _, days in run)) for city, run in groupby((s for s in stays if s[1] > 0), lambda s: s[0])
+    ]
+    if not runs:
+        raise UnusableError
+    cities, days = zip(*runs, strict=True)
+    r.do(Set(destinations=cities, days=sum(days), days_by_city=days if days[1:] else ()))

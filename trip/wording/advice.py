@@ -1,0 +1,38 @@
+"""Answers that come from a guide alone, and so need no plan."""
+
+from collections.abc import Iterator
+
+from tripwright.trip.model.guide import Guide
+from tripwright.trip.model.place import Place
+from tripwright.trip.wording.markdown import escape
+from tripwright.trip.wording.phrases import Voice
+
+
+def advice_on(subject: str, guide: Guide, place: Place | None, say: Voice) -> Iterator[str]:
+    """What the guide has on the place, and then on the city."""
+    if place:
+        yield from map(escape, filter(None, _of_a_place(subject, guide, place, say)))
+    if tip := next((tip for topic, tip in guide.advice.items() if topic == subject), None):
+        yield escape(say("answer_advice", city=guide.city, advice=tip.text(say.language)))
+
+
+def _of_a_place(subject: str, guide: Guide, place: Place, say: Voice) -> Iterator[str | None]:
+    currency = guide.city.currency
+    if subject == "hours":
+        yield last_entry(place, say)
+    if subject == "place" and place.kind == "sight":
+        yield say("answer_takes", place=place, minutes=place.usual_minutes)
+        yield say("because_rank", rank=place.rank) if place.rank else None
+    if subject in ("discounts", "place") and place.price is not None and place.kind == "sight":
+        yield say("answer_full_price", place=place, price=(place.price, currency))
+    for band in place.age_prices if subject == "discounts" else ():
+        key = "answer_ages" if band.oldest < 120 else "answer_from_age"
+        yield say(key, youngest=band.youngest, oldest=band.oldest, price=(band.price, currency))
+    if subject in ("hours", "place", "booking", "crowds", "discounts", "other"):
+        yield place.note(say.language)
+
+
+def last_entry(place: Place, say: Voice) -> str | None:
+    if isinstance(place.last_entry, int):
+        return say("answer_entry_before", place=place, minutes=place.last_entry)
+    return say("answer_entry_at", place=place, time=f"{place.last_entry:%H:%M}") if place.last_entry else None
