@@ -76,7 +76,7 @@ def main() -> None:
     args = parser.parse_args()
     if not (endpoint := load_settings().endpoint("supervisor")):
         raise SystemExit("Set a model first: see docs/settings.md.")
-    print(f"Model: {endpoint.model}. The rules rescue a failed trip, so see also how many tasks the model spoilt.")
+    print(f"Model: {endpoint.model}. The experts rescue a failed trip, so see also how many tasks the model spoilt.")
     summary = []
     with (
         tempfile.TemporaryDirectory() as home,

@@ -128,7 +128,7 @@ async def _models(services: Services) -> AsyncIterator[Diagnosis]:
         if model := services.model(agent):
             users.setdefault(model, []).append(agent)
     if not users:
-        yield "off", "none, so the rules do the work; set TRIPWRIGHT_MODEL or BAI_LIAN_KEY"
+        yield "off", "none, so the local reader does the work; set TRIPWRIGHT_MODEL or BAI_LIAN_KEY"
     for model, agents in users.items():
         where = f"{model.endpoint.model} at {urlsplit(model.endpoint.url).hostname} ({model.dialect.name})"
         try:

@@ -1,1 +1,1 @@
-"""Reads a message by rules. Small readers make claims on spans of the text; one resolver settles them."""
+"""Reads a message: recognisers find its values, a reader decides what each clause does, and code resolves them."""

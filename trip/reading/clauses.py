@@ -31,6 +31,8 @@ class Clause(Frozen):
 
     def shared_out(self, count: int) -> list["Clause"]:
         """One for each of so many things that it lists. A role with that many values has one for each."""
+        if count == 1:
+            return [self]
         roles = [self.all(role) for role in dict.fromkeys(value.role for value in self.values)]
         owns = (
             tuple(v for values in roles for v in (values[n : n + 1] if len(values) == count else values))

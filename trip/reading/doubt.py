@@ -17,12 +17,13 @@ from tripwright.trip.wording.phrases import Voice
 # The confidence that a reading needs. That of its rivals counts too, where they come to the same.
 SURE = 0.55
 SURE_OF_BASICS = 0.65  # to change the dates, the party, the budget or the cities of a plan
-SURE_AT_FIRST = 0.45  # a first plan is shown whole, and so is easy to check
+SURE_AT_FIRST = 0.35  # a first plan is shown whole, and so is easy to check
 SURE_TO_FORGET = 0.9
 SURE_OF_NOTHING = 0.6  # below it, words that seem to ask for nothing are named in the reply
-SURE_OF_A_QUESTION = 0.3
+SURE_OF_A_QUESTION = 0.4
 WORTH_OFFERING = 0.08
 UNLIKELY = 0.3  # the factor on a reading whose values make no sense
+FOR_A_QUESTION, FOR_A_PARTY = 12, 3  # factors on those readings
 MOST_DOUBTS = 12  # segments that are looked into
 MOST_TO_HOLD_UP = 6  # the segments of a first request that waits for one of them
 _BASICS = {
@@ -71,6 +72,7 @@ def _plainly(act: Act) -> Act:
 
 
 def decided(segments: list[Segment], text: Text, situation: Situation) -> Reading | Offer:
+    segments = [_weighed(segment, situation) for segment in segments]
     chosen = [segment.guesses[0] for segment in segments]
 
     def trial(number: int, guess: Guess) -> Trial:
@@ -109,6 +111,21 @@ def decided(segments: list[Segment], text: Text, situation: Situation) -> Readin
     if isinstance(result, IncompleteError):
         return Offer(question=result.note, waiting=tuple(result.clauses), open=result.clause)
     return result
+
+
+def _weighed(segment: Segment, situation: Situation) -> Segment:
+    """Some slips do more harm than their opposites: to edit on a question, or to pass over the size of the party."""
+
+    def weight(guess: Guess) -> float:
+        clause = guess.clauses[0]
+        if clause.act.startswith("ask_") and Text(clause.words).has("intent.asks"):
+            return guess.confidence * FOR_A_QUESTION
+        return guess.confidence * (FOR_A_PARTY if not situation.known and clause.all("total") else 1)
+
+    weights = [weight(guess) for guess in segment.guesses]
+    total = 1 + sum(weights) - sum(guess.confidence for guess in segment.guesses)
+    guesses = (guess._replace(confidence=each / total) for guess, each in zip(segment.guesses, weights, strict=True))
+    return segment._replace(guesses=sorted(guesses, key=lambda guess: -guess.confidence))
 
 
 def _ranked(trials: list[Trial]) -> list[tuple[Trial, float]]:

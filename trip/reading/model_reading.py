@@ -7,6 +7,7 @@ from tripwright.trip.reading.clauses import ROLES, Clause, Guess, Segment
 from tripwright.trip.reading.text import Text
 
 MOST_CLAUSES = 40
+_IDLE = {"story", "cannot", "ask_other"}  # the local reader made nothing of the words
 SURE_AGAINST_A_MODEL = 0.9  # the local reader's confidence from which a model that disagrees is doubted
 SURE_AGAINST_A_STORY = 0.6  # the same where the model takes the words to ask for nothing, as a small one often does
 
@@ -23,7 +24,7 @@ def with_a_model(local: list[Segment], clauses: Sequence[Clause], text: Text) ->
         acts, rivals = _acts(segment), [each for each in local if 2 * shared(each, segment) > each.end - each.start]
         beside = {act for each in own if any(shared(each, rival) for rival in rivals) for act in _acts(each)}
         needed = SURE_AGAINST_A_STORY if acts == {"story"} else SURE_AGAINST_A_MODEL
-        sure = [each for each in rivals if each.guesses[0].confidence >= needed and _acts(each) != {"story"}]
+        sure = [each for each in rivals if each.guesses[0].confidence >= needed and _acts(each) - _IDLE]
         # No model may erase a memory on its own word.
         if any(beside.isdisjoint(_acts(each)) for each in sure) or "forget" in acts:
             other = tuple(clause for each in rivals for clause in each.guesses[0].clauses)

@@ -35,8 +35,8 @@ from tests.trip.reading.harness import reads
         ("成都两天，我不是不能吃辣", {"diet": []}),
         ("成都两天 花生过敏", {"allergies": ["花生"]}),
         ("Paris, no churches except Sainte-Chapelle", {"avoid": ["temple"], "must_see": ["Sainte-Chapelle"]}),
-        ("Paris 2 days by bike", {"unread": ["by bike"]}),
-        ("Paris 4 days 2 people 500", {"unread": ["500"]}),
+        ("Paris 2 days by bike", {"unread": ["bike"]}),
+        ("Paris 4 days 2 people 500", {"budget": (500, "EUR")}),
     ],
 )
 def test_reading(message, expected):

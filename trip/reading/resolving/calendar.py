@@ -39,6 +39,8 @@ def resolve_dates(r: Resolver) -> None:
         starts = _said(r, r.best("day", r.of("outward")), quietly=True) or weekends
     if not ends and not lengths and not r.plan:
         ends = _said(r, r.best("day", r.of("return")), quietly=True)
+    if not lengths and not ends and not r.plan and len(starts) == 1 and "loose" in starts[0].when.parts:
+        lengths, starts = list(filter(None, [length_of(r.quoted(starts[0].words))])), []  # "Paris in 3 days"
     exact = [each for each in starts if each.when.precision == 3]
     if (
         not ends and not r.plan and len(exact) > 1 and exact[0].when.parts != exact[-1].when.parts

@@ -34,7 +34,8 @@ def _between_cities(modes: list[str]) -> list[Any]:
 
 def resolve_modes(r: Resolver) -> None:
     """All at once, since "no taxis" and "the metro is fine" make one wish."""
-    wanted = [mode for clause in r.of("use", "trip") for mode in _modes(r, clause)]
+    told = {clause.words for clause in r.of("outward", "onward", "return")}  # those are of one journey
+    wanted = [mode for clause in r.of("use", "trip") if clause.words not in told for mode in _modes(r, clause)]
     apart = (each for clause in r.of("refuse") for each in clause.shared_out(len(clause.values) or 1))
     refused = [mode for clause in apart for mode in _modes(r, clause)]
     said = [r.quoted(value.words) for clause in r.of("refuse") for value in clause.all("mode")]
@@ -136,10 +137,9 @@ def journey(r: Resolver, clause: Clause) -> None:
             if name or timing != Timing():
                 known = {"station": name, "vehicle": vehicle if is_timed or name else None}
                 r.wish(JourneyTime(event=event, timing=timing.model_copy(update=known)))
+    is_for_all = (clause.act == "outward" and not r.plan) or r.quoted(clause.words).has("intent.both_ways")
     if modes and not is_timed and (r.trip.origin or not clause.all("paid")):
-        r.wish(
-            TravelBy(modes=tuple(modes)) if clause.act == "outward" and not r.plan else TravelTo(to=to, mode=modes[-1])
-        )
+        r.wish(TravelBy(modes=tuple(modes)) if is_for_all else TravelTo(to=to, mode=modes[-1]))
     if len(r.reading.acts) == acts and not clause.all("from", "to", "home", "day"):
         raise UnusableError
 

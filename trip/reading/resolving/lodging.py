@@ -27,6 +27,8 @@ def _nights(r: Resolver, clause: Clause) -> tuple[int, ...]:
         if found := numbered_days(text, last):
             return found
         length = next((claim.value for claim in read_lengths(text)), None)
+        if not length and text.lexicon.is_all("numbers.count", text.folded):  # "and then one in Shinjuku"
+            length = Length(count_of(text) or 0)
         count = min(length.days - length.from_nights, MOST_DAYS) if length else 0
         return list(range(r.nights_taken + 1, r.nights_taken + count + 1)) or r.days_in(text)
 
@@ -36,7 +38,7 @@ def _nights(r: Resolver, clause: Clause) -> tuple[int, ...]:
 
 
 def stay_near(r: Resolver, clause: Clause) -> None:
-    if not (names := r.names(clause, "place", "near")):
+    if not (names := r.names(clause, "place", "near") or r.implied(clause)):
         raise UnusableError
     known = [name for name in names if r.find(name)] or names
     if len(clause.all("nights")) == len(known) > 1:
@@ -62,6 +64,8 @@ def stay_wish(r: Resolver, clause: Clause) -> None:
             for each in found
         )
     )
+    if words.has("lodging.twin_beds") and 1 in found:  # 不想睡一张床 has the words for one bed too
+        r.wish(Beds(count=2, nights=nights))
     if not (found or people):
         r.unused += [value.words for value in clause.all("feature")] or [clause.words] * (not rooms)
     elif len(found) < len(clause.all("feature")) and not people:

@@ -45,6 +45,8 @@ def _named(r: Resolver, clauses: list[Clause]) -> list[Mention]:
             text, start = r.quoted(value.words), max(words.shown.find(value.words), 0)
             people = r.read(value, people_of) or []
             count = r.read(value, count_of) if not people and not text.has("party.aged") else None
+            if value.role == "total" and not people and count is None:  # its number may stand beside the quote
+                people = [each for each in people_of(words) if each.who == "all"]
             if value.role == "total" and not people and count is None:
                 r.unused += [] if len(value.words) < 3 else [value.words]  # 我, "me"
                 continue

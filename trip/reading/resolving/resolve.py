@@ -107,7 +107,7 @@ _BY_HANDLER: dict[Handler, str] = {
     stops.unpin: "unpin",
     stops.one_of: "one_of",
     stops.resize: "stay_longer stay_shorter visit_for",
-    tastes.like: "like",
+    stops.liked: "like",
     tastes.avoid: "avoid",
     tastes.count: "at_least at_most",
     tastes.each_day: "each_day",

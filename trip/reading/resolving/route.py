@@ -60,7 +60,8 @@ def resolve_route(r: Resolver) -> None:
         )
     for value in others:
         if r.find(value.words):  # Versailles, beside Paris
-            r.wish(MustSee(place=value.words))
+            is_bed = any(value.words in clause.words for clause in r.of("stay_near", "hotel"))
+            r.wish(*([] if is_bed else [MustSee(place=value.words)]))
         elif cities:
             r.unused += [] if towns_of(r, value) else [value.words]
         elif not r.reading.questions and not r.reading.given("destinations"):

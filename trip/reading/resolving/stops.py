@@ -79,7 +79,7 @@ def _stops(r: Resolver, clause: Clause, *, hours: bool = True) -> list[dict[str,
 
 def _is_kind(r: Resolver, name: str) -> bool:
     """It is no place's name, but a word for a kind of place."""
-    return not r.find(name) and is_only_topic(r, r.quoted(name))
+    return not r.find(name, loosely=False) and is_only_topic(r, r.quoted(name))
 
 
 def see(r: Resolver, clause: Clause, names: list[str] | None = None) -> None:
@@ -87,7 +87,7 @@ def see(r: Resolver, clause: Clause, names: list[str] | None = None) -> None:
     if not names and not topics_of(r.quoted(clause.words), r.directories):
         names = r.implied(clause)
     if not names:
-        like(r, clause)
+        names = like(r, clause)
     names = [name for name in names if not any(each.is_city(name) for each in r.directories)]
     if r.is_choice(clause, "place") and names[1:]:
         one_of(r, clause)
@@ -103,6 +103,11 @@ def see(r: Resolver, clause: Clause, names: list[str] | None = None) -> None:
         _visit(
             r, name, {"day": days[number if len(days) == len(names) else 0] if days else None} | timing, r.meal(clause)
         )
+
+
+def liked(r: Resolver, clause: Clause) -> None:
+    if places := like(r, clause):
+        see(r, clause, places)
 
 
 def _visit(r: Resolver, name: str, pin: dict[str, Any], meal: MainMeal | None) -> None:

@@ -22,7 +22,7 @@ from tripwright.trip.wishes.counts import Count, Every
 from tripwright.trip.wishes.days import DayHours, FreeTime, Indoors, LightDay
 from tripwright.trip.wishes.food import Allergy, KeepDiet
 from tripwright.trip.wishes.hotel import Amenity
-from tripwright.trip.wishes.places import MustSee, Skip
+from tripwright.trip.wishes.places import Skip
 from tripwright.trip.wishes.tastes import Avoid, Interest
 from tripwright.trip.wishes.travel import GetAbout, TravelBy
 from tripwright.trip.wishes.wish import Wish
@@ -77,11 +77,10 @@ def _scopes(r: Resolver, clause: Clause) -> list[dict[str, Any]]:
     return [{"city": r.city_scope(clause), "day": day, "meal": r.meal(clause)} for day in or_none(r.days(clause))]
 
 
-def like(r: Resolver, clause: Clause, topics: list[str] | None = None) -> None:
+def like(r: Resolver, clause: Clause, topics: list[str] | None = None) -> list[str]:
+    """Gives those of its kinds that are really places."""
     topics, places = (topics, []) if topics else _apart(r, clause)
     part, meal = r.part(clause), r.meal(clause)
-    for name, day in product(places, or_none(r.days(clause)[:1])):
-        r.wish(MustSee(place=name), *([MustSee(place=name, day=day)] if day else []))
     for topic, scope in product(topics, _scopes(r, clause)):
         is_known = topic in TOPICS or any(topic in touched_on(place) for guide in r.guides for place in guide.places)
         if r.plan and scope["day"] and topic != "food":
@@ -99,6 +98,7 @@ def like(r: Resolver, clause: Clause, topics: list[str] | None = None) -> None:
                 Interest(topic=topic),
                 *([Count(topic=topic, least=1, strength="prefer")] if is_lacking and is_there else []),
             )
+    return places
 
 
 def avoid(r: Resolver, clause: Clause, topics: list[str] | None = None) -> None:
