@@ -49,14 +49,14 @@ def reading(model, *clauses):
 
 
 def test_the_model_explains_what_code_cannot_resolve_and_the_reply_says_so(thinking, model):
-    basics, taste = "One day in the City of Light at the equinox, the whole quartet", "mad about Monet"
+    basics, taste = "One day in the City of Light at the equinox, the whole quartet", "mad about brushwork"
     values = {
         "to": ("the City of Light", "Paris"),
         "start": ("the equinox", "2026-09-23"),
         "total": ("the whole quartet", "4"),
     }
     reading(
-        model, clause("trip", basics, days="One day", **values), clause("like", taste, topic=("Monet", "galleries"))
+        model, clause("trip", basics, days="One day", **values), clause("like", taste, topic=("brushwork", "galleries"))
     )
     result = thinking().ask(f"{basics}, {taste}")
     request = result.request
