@@ -13,7 +13,7 @@ from tripwright.trip.requests.trip import Trip
 from tripwright.trip.selection.topics import topics
 from tripwright.trip.wishes.bookings import Event, HeldJourney, Hotel, Table, Ticket
 from tripwright.trip.wishes.counts import Count, Every, OneOf
-from tripwright.trip.wishes.days import DayHours, FreeTime, Indoors, KeepPace, KeepStyle, LightDay
+from tripwright.trip.wishes.days import DayHours, FreeTime, FullDay, Indoors, KeepPace, KeepStyle, LightDay
 from tripwright.trip.wishes.food import Allergy, FoodFirst, KeepDiet, MealPrice
 from tripwright.trip.wishes.hotel import Amenity, Beds, NightPrice, Rooms, StayNear
 from tripwright.trip.wishes.kinds import KINDS
@@ -23,6 +23,7 @@ from tripwright.trip.wishes.tastes import Avoid, Interest, LesserKnown
 from tripwright.trip.wishes.travel import GetAbout, JourneyTime, Layover, TravelBy, TravelTo
 
 RELEASED = [
+    FullDay(day=2),
     KeepPace(pace="relaxed"), KeepStyle(style="luxury"), LightDay(day=1), Indoors(day=2), FreeTime(end=time(10)),
     KeepDiet(diet="vegan"), Allergy(food="nuts"), MealPrice(most=30), Need(need="elders"), Interest(topic="park"),
     Avoid(topic="zoo"), Skip(place="Louvre"), MustSee(place="Panthéon"), MustSee(place="Panthéon", day=2),
