@@ -23,7 +23,6 @@ from tripwright.trip.wishes.tastes import Avoid, Interest, LesserKnown
 from tripwright.trip.wishes.travel import GetAbout, JourneyTime, Layover, TravelBy, TravelTo
 
 RELEASED = [
-    FullDay(day=2),
     KeepPace(pace="relaxed"), KeepStyle(style="luxury"), LightDay(day=1), Indoors(day=2), FreeTime(end=time(10)),
     KeepDiet(diet="vegan"), Allergy(food="nuts"), MealPrice(most=30), Need(need="elders"), Interest(topic="park"),
     Avoid(topic="zoo"), Skip(place="Louvre"), MustSee(place="Panthéon"), MustSee(place="Panthéon", day=2),
@@ -32,7 +31,8 @@ RELEASED = [
     JourneyTime(event="arrival", timing=Timing(earliest=time(9))),
 ]  # fmt: skip
 SAMPLES = [
-    *RELEASED, DayHours(start=time(10)), DayHours(end=time(20)), FoodFirst(), Mobility(aid="cane"), LeastAge(age=5),
+    *RELEASED, FullDay(day=2),
+    DayHours(start=time(10)), DayHours(end=time(20)), FoodFirst(), Mobility(aid="cane"), LeastAge(age=5),
     LesserKnown(), VisitLength(place="Louvre", minutes=60), OneOf(places=["A", "B"]), Count(topic="duck", most=1),
     Every(topic="show", evening=True), Layover(lands=time(7), leaves=time(16)), Ticket(place="Louvre", day=1),
     Table(place="Polidor", date="2026-07-15", at=time(19)), Event(name="Call", day=2, at=time(9)), Hotel(friends=True),
