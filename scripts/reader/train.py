@@ -15,16 +15,14 @@ from transformer import MATRICES, Pruner, Transformer, levels
 from variation import Variation
 
 from corpus import Example, digest, examples, is_held_out
+from tripwright.trip.reading.local.network import shipped
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WEIGHTS = Path(__file__).parents[2] / "trip/reading/local/weights.npz"
 SEED, PASSES, RATE, NEW_RATE, WARM_UP = 0, 7, 3e-4, 2e-3, 0.03
 BATCH = 800  # pieces
-KEPT, CUTS, ROUNDED_FROM = (
-    0.51,
-    (0.06, 0.085, 0.11, 0.135, 0.16, 0.185),
-    0.85,
-)  # the last two are shares of the training
+KEPT = 0.51  # of the weights
+CUTS, ROUNDED_FROM = (0.06, 0.085, 0.11, 0.135, 0.16, 0.185), 0.85  # shares of the training
 
 
 def batches(messages: list[Encoded], random: Random) -> list[list[Encoded]]:
@@ -69,8 +67,15 @@ def calibrated(network: Transformer, held_out: list[Encoded]) -> tuple[float, fl
     return float(temperature), float((scores.argmax(1) == right).float().mean())
 
 
-def train(network: Transformer, encode: Encoder, corpus: list[Example], held_out: list[Encoded], passes: int) -> None:
-    random, pruner, cuts, started = Random(SEED), Pruner(network), list(CUTS), time.monotonic()
+def train(
+    network: Transformer,
+    encode: Encoder,
+    corpus: list[Example],
+    held_out: list[Encoded],
+    passes: int,
+    cuts: list[float],
+) -> None:
+    random, pruner, started = Random(SEED), Pruner(network), time.monotonic()
     variation = Variation(corpus, random)
     groups = [
         {"params": [w for name, w in network.weights.items() if (name in network.new) == is_new]}
@@ -113,12 +118,16 @@ def save(network: Transformer, encoder: Encoder, temperature: float, corpus: str
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--passes", type=int, default=PASSES)
+    parser.add_argument("--resume", action="store_true", help="go on from the shipped weights")
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     args = parser.parse_args()
     torch.manual_seed(SEED)
     every = examples()
     encoder = Encoder(hf_hub_download(BASE, "tokenizer.json"), every)
-    network = Transformer(hf_hub_download(BASE, "model.safetensors"), encoder.rows, len(TAGS), encoder.members)
+    network = Transformer(hf_hub_download(BASE, "model.safetensors"), encoder.rows, encoder.members)
+    if args.resume:
+        network.resume(shipped(), list(encoder.readings))
     held_out = [encoder(each) for each in every if is_held_out(each)]
-    train(network, encoder, [each for each in every if not is_held_out(each)], held_out, args.passes)
+    learned = [each for each in every if not is_held_out(each)]
+    train(network, encoder, learned, held_out, args.passes, [] if args.resume else list(CUTS))
     save(network, encoder, calibrated(network, held_out)[0], digest(every), args.out)

@@ -1,11 +1,12 @@
 """The network as it is trained. It starts from a public model, is pruned, and learns to do with four bits a weight."""
 
 import torch
+from encoding import TAGS
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import gelu, layer_norm, linear
 
-from tripwright.trip.reading.local.network import GROUP, HEAD, MOST_PIECES
+from tripwright.trip.reading.local.network import GROUP, HEAD, MOST_PIECES, Network
 from tripwright.trip.reading.local.pieces import MARKS
 
 LAYERS, WIDTH, DROPOUT = 12, 384, 0.1
@@ -33,7 +34,7 @@ def rounded(weights: Tensor) -> Tensor:
 
 
 class Transformer:
-    def __init__(self, file: str, rows: list[int], tags: int, members: Tensor) -> None:
+    def __init__(self, file: str, rows: list[int], members: Tensor) -> None:
         """`rows` are the pieces to keep, and `members` has the acts of each reading."""
         saved, self.members, self.is_rounded = load_file(file), members, False
         # These stay as they are, so that a word that the corpus lacks keeps its place among those that it has.
@@ -50,11 +51,23 @@ class Transformer:
                     )
         weights |= {f"{LAYERS - 1}.fed.weight": torch.ones(WIDTH), f"{LAYERS - 1}.fed.bias": torch.zeros(WIDTH)}
         new = {"marks": torch.zeros(len(MARKS), WIDTH), "priors": 3 - 3 * members.sum(1)}
-        for name, size in (("tags", tags + 1), ("acts", members.shape[1])):
+        for name, size in (("tags", len(TAGS) + 1), ("acts", members.shape[1])):
             new |= {f"{name}.weight": torch.randn(size, WIDTH) * 0.01, f"{name}.bias": torch.zeros(size)}
         self.new = set(new)
         self.weights = {name: nn.Parameter(each.float().clone()) for name, each in (weights | new).items()}
         self._masks = ((torch.rand(2**22) > DROPOUT) / (1 - DROPOUT)).bfloat16()  # drawing each anew is slow
+
+    def resume(self, trained: Network, readings: list[tuple[str, ...]]) -> None:
+        """Takes over what an earlier training learned. Acts and tags that it did not have start afresh."""
+        acts, old_acts = ([each for each in known if len(each) == 1] for known in (readings, trained.readings))
+        rows = {"tags": ([*TAGS, "start"], [*trained.tags, "start"]), "acts": (acts, old_acts)}
+        rows["priors"] = readings, trained.readings
+        for name, fresh in self.weights.items():
+            learned = torch.from_numpy(trained.weights[name])
+            if labels := rows.get(name.partition(".")[0]):
+                old = dict(zip(labels[1], learned, strict=True))
+                learned = torch.stack([old.get(label, row) for label, row in zip(labels[0], fresh.data, strict=True)])
+            self.weights[name] = nn.Parameter(learned)
 
     def __call__(self, ids: Tensor, marks: Tensor) -> tuple[Tensor, Tensor]:
         """The scores of each piece's tags, and of its acts. An id of -1 is padding."""

@@ -8,7 +8,7 @@ from tripwright.trip.model.names import name_key
 from tripwright.trip.model.notes import warning
 from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.clauses import ROLES, Clause, Guess, Segment, Value, excerpt
-from tripwright.trip.reading.commands import assent
+from tripwright.trip.reading.commands import assent, version_named
 from tripwright.trip.reading.doubt import decided
 from tripwright.trip.reading.offers import Offer, Offered
 from tripwright.trip.reading.reading import Reading
@@ -38,7 +38,9 @@ def against(offer: Offer, segments: list[Segment], text: Text, situation: Situat
         clause for segment in segments for clause in segment.guesses[0].clauses if clause.act not in ("story", "thanks")
     ]
     acts, values = {clause.act for clause in clauses}, [value for clause in clauses for value in clause.values]
-    if acts == {"no"} or assent(text.shown) is False:
+    # To undo a message that was only asked about is to take it back.
+    withdrawn = acts == {"undo"} and offer.question and not version_named(text.shown)
+    if acts == {"no"} or withdrawn or assent(text.shown) is False:
         return Reading(acts=[Ask(about="unchanged")])
     if option := _taken_up(offer, clauses, text):
         # Whatever else the reply asks for is done too, or named.

@@ -59,6 +59,10 @@ def shortcomings(attempt: Attempt, itinerary: Itinerary) -> Iterator[Note]:
         meal = first.guide.meals.typical * trip.travellers
         tight = itinerary.limit is not None and itinerary.limit - itinerary.total < meal
         yield warning("ran_out_of_money" if tight else "ran_short", days=thin)
+    for number, day in enumerate(itinerary.days, 1):
+        if (old := first.precedent) and old.is_to_be_filled(number, trip) and not first.under_way:
+            is_fuller = any(place.id not in old.sights for place in day.places)
+            yield from () if is_fuller else [warning("already_full", day=number)]
 
 
 def _changed(

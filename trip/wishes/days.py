@@ -44,13 +44,18 @@ class KeepStyle(Wish):
         return advice("changed_style", value=self.style)
 
 
-class LightDay(ScopedWish):
-    kind: Literal["light_day"] = "light_day"
+class DayFilling(ScopedWish):
+    """How a day is filled."""
+
     subject = "days"
 
     @property
     def is_local(self) -> bool:
         return True
+
+
+class LightDay(DayFilling):
+    kind: Literal["light_day"] = "light_day"
 
     @property
     def effort_share(self) -> float:
@@ -60,28 +65,17 @@ class LightDay(ScopedWish):
         return advice("changed_light_days", values=[self.day]) if self.day else super().added()
 
 
-class FullDay(ScopedWish):
+class FullDay(DayFilling):
     kind: Literal["full_day"] = "full_day"
-
-    subject = "days"
-
-    @property
-    def is_local(self) -> bool:
-        return True
 
     @property
     def effort_share(self) -> float:
         return FULL_DAY
 
 
-class Indoors(ScopedWish):
+class Indoors(DayFilling):
     kind: Literal["indoors"] = "indoors"
     strength: Strength = "prefer"
-    subject = "days"
-
-    @property
-    def is_local(self) -> bool:
-        return True
 
     def blocks(self, sight: Place) -> Iterable[Span]:
         return () if sight.indoor else [(0, 1440)]

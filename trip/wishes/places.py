@@ -1,7 +1,6 @@
 """Places asked for, or ruled out, by name."""
 
 from collections.abc import Iterator, Mapping
-from datetime import time
 from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import Field
@@ -109,7 +108,9 @@ class MustSee(Wish):
         if self.day in selection.days:
             selection.wanted[place.id] = self.day
         if self.day in (None, *selection.days) and (self.earliest or self.latest):
-            first, last = minute_of(self.earliest or time.min), minute_of(self.latest or time.max)
+            opens, closes = MEALTIMES[self.meal] if self.meal and place.kind == "food" else (0, 1439)
+            last = minute_of(self.latest) if self.latest else closes
+            first = minute_of(self.earliest) if self.earliest else min(opens, max(last - SHORTEST_WINDOW, 0))
             selection.times[place.id] = first, max(last, first + SHORTEST_WINDOW)
 
     def describe(self, say: Voice) -> str:

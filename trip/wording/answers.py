@@ -97,9 +97,13 @@ class Answers:
         if self.place:
             price = self.stop[1].cost if self.stop else fee(self.place, self.trip, self.days[0][1].date)
             key = "price_unknown" if price is None else "answer_price"
-            local = [] if self.stop else [g.city.currency for g in self.plan.guides if self.place.id in g.by_id]
-            cost = round(price or 0, 2), next(iter(local), itinerary.currency)
-            yield self._line(key, places=[self.place], place=self.place, cost=cost, count=people)
+            local = next((g.city.currency for g in self.plan.guides if self.place.id in g.by_id), itinerary.currency)
+            cost = round(price or 0, 2), itinerary.currency if self.stop else local
+            day = self.stop[1].start.date() if self.stop else self.days[0][1].date
+            alone = self.trip.model_copy(update={"travellers": 1, "party": None})
+            adult = fee(self.place, alone, day) if price and people > 1 and self.place.kind == "sight" else None
+            facts = {"place": self.place, "cost": cost, "count": people, "each": (adult or 0, local)}
+            yield self._line("answer_ticket" if adult else key, places=[self.place], **facts)
         elif self.numbers:
             yield bullets(self.say("answer_day_cost", day=n, cost=self._money(day.cost)) for n, day in self.days)
         else:

@@ -42,8 +42,9 @@ def length_of(text: Text) -> Length | None:
     if found:
         length: Length = found.value
         return length
-    if any("weekend" in when.parts for when in whens_of(text)):
-        return Length(2)
+    parts = {part for when in whens_of(text) for part in when.parts}
+    if parts & {"weekend", "weekday"}:  # 周六 is not six weeks
+        return Length(2) if "weekend" in parts else None
     if units := text.meanings("unit"):
         return Length((count_of(text) or 1) * units[0])
     return None if (count := count_of(text)) is None else Length(count)

@@ -54,11 +54,11 @@ def _western(words: str, lexicon: Lexicon) -> float:
     total = part = 0.0
     if figure := _FIGURE.match(words):
         part = float(re.sub(r"\D", "", figure[1]) + "." + (figure[2] or "0"))
-    for word in re.findall("[a-z]+", words):
+    for word in re.findall("[a-z]+", re.sub("a half|half a", "half", words)):
         if scale := lexicon.word("scales", word):
             total, part = (total + part * scale, 0) if scale >= 1000 else (total, part * scale)
         elif word in ("couple", "dozen"):
             part = lexicon.word("numbers", word)
         else:
-            part += lexicon.word("numbers", word, 0)
+            part += 0.5 if word == "half" else lexicon.word("numbers", word, 0)
     return total + part

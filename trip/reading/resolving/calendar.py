@@ -46,7 +46,8 @@ def resolve_dates(r: Resolver) -> None:
         not ends and not r.plan and len(exact) > 1 and exact[0].when.parts != exact[-1].when.parts
     ):  # "the 11th and 12th"
         starts, ends = [each for each in starts if each not in exact[1:]], exact[-1:]
-    days, by_city = _days(r, lengths)
+    has_length = lengths or ends or r.situation.known or any("end_day" in each.when.parts for each in starts)
+    days, by_city = _days(r, lengths if has_length else _booked_length(r))
     try:
         start, end = _span(r, starts, ends)
     except NoSuchDateError as error:
@@ -71,8 +72,16 @@ def resolve_dates(r: Resolver) -> None:
 
 def _length(r: Resolver, value: Value) -> Length | None:
     length = r.read(value, length_of)
-    r.unused += [] if length else [value.words]
+    r.unused += [] if length or r.read(value, whens_of) else [value.words]
     return length
+
+
+def _booked_length(r: Resolver) -> list[Length]:
+    """The nights at their hotels, where a first request gives no length."""
+    counts = [value for clause in r.of("hotel") for value in clause.all("nights")]
+    found = [r.read(value, length_of) for value in counts if not numbered_days(r.quoted(value.words), 1)]
+    nights = sum(each.days - each.from_nights for each in found if each and each.days - each.from_nights > 1)
+    return [Length(nights + 1, from_nights=True)] if nights else []
 
 
 def _said(r: Resolver, values: list[tuple[Clause, Value]], *, quietly: bool = False) -> list[Said]:

@@ -16,6 +16,7 @@ from tripwright.trip.reading.resolving.route import city_of
 from tripwright.trip.requests.basics import JourneyEvent, Timing
 from tripwright.trip.wishes.bookings import HeldJourney
 from tripwright.trip.wishes.needs import Need
+from tripwright.trip.wishes.places import MustSee, Skip
 from tripwright.trip.wishes.travel import GetAbout, JourneyTime, Layover, TravelBy, TravelTo
 
 _RIDES = ("transit", "taxi")
@@ -25,7 +26,9 @@ def _modes(r: Resolver, clause: Clause) -> list[str]:
     values = [value for value in clause.all("mode") if len(value.words) > 1 or not value.words.isascii()]
     if not values and clause.act in ("use", "refuse"):
         values = [Value(role="mode", words=clause.words)]
-    return r.each(values, lambda text: text.meanings("mode"))
+    rides = [value for value in values if (place := r.find(value.words, loosely=False)) and place.kind == "sight"]
+    r.wish(*((Skip if clause.act == "refuse" else MustSee)(place=value.words) for value in rides))  # Tram 28
+    return r.each((value for value in values if value not in rides), lambda text: text.meanings("mode"))
 
 
 def _between_cities(modes: list[str]) -> list[Any]:

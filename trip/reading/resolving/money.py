@@ -49,11 +49,13 @@ def _own_currency(r: Resolver) -> str | None:
 def change_budget(r: Resolver, clause: Clause) -> None:
     if r.reading.given("allowance"):
         return None
+    now = r.trip.budget.amount if r.trip.budget else r.plan.itinerary.total if r.plan else None
+    if now and (factors := r.quoted(clause.words).meanings("factor")):
+        return r.do(Set(allowance=Allowance(amount=round(now * factors[0], 2), currency=_own_currency(r))))
     if not (value := clause.one("by")):
         if clause.act == "less_budget" and r.plan:
             return restyle(r, Clause(act="cheaper", words=clause.words))
         raise IncompleteError("what_budget")
-    now = r.trip.budget.amount if r.trip.budget else r.plan.itinerary.total if r.plan else None
     money, rates = r.money(clause, value)
     if now is None or money.currency not in (None, _own_currency(r)):
         raise UnusableError

@@ -13,6 +13,7 @@ from tripwright.trip.reading.text import Claim, Text, longest
 from tripwright.trip.selection.directory import Directory
 
 _MARKS, _QUOTED = " '\"《》,", re.compile(r"""(?<![A-Za-z])['"《]([^'"《》\n]{2,60})['"》](?![A-Za-z])""")
+FAMOUS = 15  # of a guide's sights
 _WANTING, _REFUSING = ("see", "move", "keep", "ticket", "table"), ("skip", "seen", "swap")
 
 
@@ -52,7 +53,8 @@ class Naming(Resolution):
         is_longer = any(claim.end - claim.start > len(said) for claim in touched)
         if is_longer or (shared >= 0.6 * len(said) and not self.find(said)):
             return [claim.value for claim in touched]
-        ways = (said, self.text.lexicon.without("places.around", said), value.means, self._planned(said))
+        famous = self._famous(said) if start >= 0 and words.before("places.definite", start) else None
+        ways = (said, self.text.lexicon.without("places.around", said), value.means, self._planned(said), famous)
         return [next((way for way in ways if way and self.find(way)), said)[:200]]
 
     def _planned(self, part: str) -> str | None:
@@ -65,6 +67,12 @@ class Naming(Resolution):
             if place.kind != "stay" and any(key in name_key(name) for name in place.names)
         }
         return found.pop() if len(found) == 1 else None
+
+    def _famous(self, word: str) -> str | None:
+        """The one great sight with this word in its name: "the castle", "the Eye"."""
+        sights = (place for guide in self.guides for place in guide.of_kind("sight")[:FAMOUS])
+        found = [place.name for place in sights if word.lower() in place.label("en").lower().split()]
+        return found[0] if len(found) == 1 else None
 
     def subjects(self, clause: Clause) -> list[str]:
         """The places that a clause names, unless it points at a slot."""

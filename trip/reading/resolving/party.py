@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from tripwright.trip.editing.acts import Set, adding, removing
 from tripwright.trip.editing.memory import Fact
+from tripwright.trip.model.notes import assumption
 from tripwright.trip.reading.clauses import Clause
+from tripwright.trip.reading.questions import ask
 from tripwright.trip.reading.recognisers.numbers import count_of
-from tripwright.trip.reading.recognisers.party import People, ages_of, people_of
+from tripwright.trip.reading.recognisers.party import People, ages_of, people_of, read_party
 from tripwright.trip.reading.resolving.resolution import UnusableError
 from tripwright.trip.reading.resolving.resolver import Resolver
+from tripwright.trip.reading.text import Text, longest
 from tripwright.trip.requests.basics import MOST_TRAVELLERS
 from tripwright.trip.requests.party import TEENAGER, Party
 from tripwright.trip.wishes.needs import Mobility, Need
@@ -63,9 +66,7 @@ def _named(r: Resolver, clauses: list[Clause]) -> list[Mention]:
                 people = [
                     people[0]._replace(group=value.role, who=value.role if people[0].who == "all" else people[0].who)
                 ]
-            beside_me = words.before("party.me_before", start) or words.after(
-                "party.me_after", start + len(value.words)
-            )
+            beside_me = _is_beside_me(words, start, start + len(value.words))
             is_generic = all(each.who == "adult" for each in people)  # "with 2 adults" is the whole party
             joined = bool(
                 beside_me or (not is_generic and (words.before("party.joined", start) or text.after("party.joined", 0)))
@@ -136,14 +137,32 @@ def resolve_party(r: Resolver) -> None:
     clauses = r.of("trip", "suggest")
     named, (young, old) = _named(r, clauses), _ages(r, clauses)
     if not (named or young or old):
-        return
+        return _guess(r) if clauses and not r.situation.known and not r.of("join") else None
     heads, was = _heads(named), r.trip.party or Party()
-    heads["child"], heads["elder"] = max(heads["child"], len(young)), max(heads["elder"], len(old))
+    heads["child"] = max(heads["child"], len(young))
+    if any(each.people.who == "elder" and not each.people.counted for each in named):  # 带老人 tells no number
+        heads["elder"] = max(heads["elder"], len(old))
     size = _size(r, named, heads) if named else max(r.trip.travellers, heads["child"] + 1)
+    # Any other age is of someone who has been counted, such as the speaker.
+    size, heads["elder"] = max(size, heads["child"] + len(old)), max(heads["elder"], len(old))
     is_retold = any(each.people.who == "adult" for each in named)
     children = _members(heads["child"], young or was.children) if heads["child"] or is_retold else was.children
     elders = _members(heads["elder"], old or was.elders) if heads["elder"] or is_retold else was.elders
-    _set(r, size, children, elders)
+    return _set(r, size, children, elders)
+
+
+def _guess(r: Resolver) -> None:
+    """A first request that gives no party may still show that its writer is not alone."""
+    found = longest(read_party(r.text))
+    if any(claim.value.who == "all" and claim.value.size > 2 for claim in found):
+        r.reading.questions.append(ask("travellers", "how_many"))
+    elif r.text.has("party.we") or any(_is_beside_me(r.text, claim.start, claim.end) for claim in found):
+        r.do(Set(travellers=2))
+        r.reading.notes.append(assumption("not_alone"))
+
+
+def _is_beside_me(text: Text, start: int, end: int) -> bool:
+    return bool(text.before("party.me_before", start) or text.after("party.me_after", end))
 
 
 def _set(r: Resolver, size: int, children: tuple[int | None, ...], elders: tuple[int | None, ...]) -> None:
@@ -159,8 +178,14 @@ def _set(r: Resolver, size: int, children: tuple[int | None, ...], elders: tuple
             r.do(adding(need) if members else removing(need))
 
 
+def _is_counted_in(r: Resolver, clause: Clause) -> bool:
+    """A total has allowed for those who join or leave, unless a first request tells of them after it."""
+    totals = [n for n, each in enumerate(r.clauses) if each.act == "trip" and each.all("total")]
+    return bool(totals) and (r.situation.known is not None or clause not in r.clauses[totals[-1] :])
+
+
 def join(r: Resolver, clause: Clause) -> None:
-    if r.says("trip", "total"):
+    if _is_counted_in(r, clause):
         return
     heads, (young, old), was = _heads(_named(r, [clause])), _ages(r, [clause]), r.trip.party or Party()
     heads["child"], heads["elder"] = max(heads["child"], len(young)), max(heads["elder"], len(old))
@@ -169,7 +194,7 @@ def join(r: Resolver, clause: Clause) -> None:
 
 
 def leave(r: Resolver, clause: Clause) -> None:
-    if r.says("trip", "total") or not r.situation.known:
+    if _is_counted_in(r, clause) or not (r.situation.known or r.says("trip", "total")):
         return
     named, was = _named(r, [clause]), r.trip.party or Party()
     heads = _heads(named)

@@ -76,6 +76,7 @@ class Resolution:
         self.last_days: list[int] = []
         self.last_place: tuple[str, str] | None = None
         """What "that day" and "it" refer to; the place comes with the act that named it."""
+        self.last_topics: list[str] = []
         self.nights_taken = 0
 
     def do(self, *acts: Act) -> None:

@@ -11,6 +11,7 @@ from tripwright.trip.reading.reading import Reading
 from tripwright.trip.reading.recognisers.amounts import read_amounts
 from tripwright.trip.reading.recognisers.dates import read_dates
 from tripwright.trip.reading.recognisers.days import numbered_days
+from tripwright.trip.reading.recognisers.places import topics_of
 from tripwright.trip.reading.resolving import (
     bookings,
     calendar,
@@ -223,19 +224,21 @@ def _remember(r: Resolver, clause: Clause) -> None:
         [claim.value for claim in r.places_in(words)] if clause.act == "story" or clause.act.startswith("ask_") else []
     )
     r.last_place = (names[-1], clause.act) if names else r.last_place
+    if clause.act in ("story", "like", "avoid"):
+        r.last_topics = [each for each in topics_of(words, r.directories) if each != "sight"] or r.last_topics
 
 
 def _stray_sums(r: Resolver) -> Iterator[str]:
     """A sum in a request that no act took was most likely meant for something."""
     taken = " ".join(value.words for clause in r.clauses for value in clause.values)
-    for clause in (
-        each for each in r.clauses if each.act in ("like", "see", "use", "stay_wish", "stay_near", "outward")
-    ):
+    lacking = [] if r.plan or r.trip.allowance else r.of("trip")
+    unpaid = [clause for clause in r.of("hotel") if not clause.all("paid")]
+    for clause in (*r.of("like", "see", "use", "stay_wish", "stay_near", "outward"), *lacking, *unpaid):
         words = r.quoted(clause.words)
         sums = (
             words.shown[claim.start : claim.end]
             for claim in longest(read_amounts(words, least=500))
-            if claim.value.amount >= 100
+            if claim.value.amount >= 100 and (claim.value.symbol or clause.act != "trip")
         )
         yield from (said for said in sums if said.strip() not in taken)
 

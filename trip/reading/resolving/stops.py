@@ -1,5 +1,6 @@
 """What is said of particular places and stops."""
 
+from bisect import bisect
 from datetime import time, timedelta
 from typing import Any
 
@@ -92,17 +93,28 @@ def see(r: Resolver, clause: Clause, names: list[str] | None = None) -> None:
     if r.is_choice(clause, "place") and names[1:]:
         one_of(r, clause)
         return
-    days, timing = r.days(clause), _timing(r, clause) | _beside(r, clause)
+    beside = _beside(r, clause)
     for number, name in enumerate(names):
+        own = _about_one(r, clause, number, len(names))
         if _is_kind(r, name):
-            like(r, clause, topics_of(r.quoted(name), r.directories))
-            continue
-        own = clause.all("part", "at", "meal")
-        if len(names) > 1 and len(own) == len(names):  # "the Louvre in the morning and the tower at night"
-            timing = _timing(r, clause.model_copy(update={"values": (own[number],)}))
-        _visit(
-            r, name, {"day": days[number if len(days) == len(names) else 0] if days else None} | timing, r.meal(clause)
-        )
+            like(r, own, topics_of(r.quoted(name), r.directories))
+        else:
+            _visit(r, name, {"day": next(iter(r.days(own)), None)} | _timing(r, own) | beside, r.meal(own))
+
+
+def _about_one(r: Resolver, clause: Clause, number: int, count: int) -> Clause:
+    """With only those of its days and hours that are said of this one among its places."""
+    places, kept = [clause.words.find(value.words) for value in clause.all("place")], []
+    for values in (clause.all("day"), clause.all("part", "at", "meal")):
+        start = clause.words.find(values[0].words) if values else -1
+        if len(values) == count:  # "the Louvre in the morning and the tower at night"
+            kept.append(values[number])
+        elif len(values) == 1 and len(places) == count and 0 < (after := bisect(places, start)) < count:
+            is_cut_off = r.quoted(clause.words[start : places[after]]).has("places.next")  # "Gion at dusk and Nara"
+            kept += values * (number == after - is_cut_off)
+        else:
+            kept += values
+    return clause.model_copy(update={"values": (*kept, *clause.all("after", "before", "city"))})
 
 
 def liked(r: Resolver, clause: Clause) -> None:
@@ -155,7 +167,7 @@ def _retime(r: Resolver, clause: Clause, meal: MainMeal) -> None:
     if not (places := [item.place for item in items if item.kind == meal and item.place and not item.booked]):
         raise UnusableError
     for place in places:
-        r.edit("move", place=place.name, **timing)
+        r.edit("add", place=place.name, part=meal, day=r.day_of(place.name), **timing)
 
 
 def skip(r: Resolver, clause: Clause) -> None:

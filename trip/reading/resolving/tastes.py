@@ -8,7 +8,7 @@ from typing import Any, get_args
 from tripwright.trip.editing.acts import removing
 from tripwright.trip.editing.memory import Fact
 from tripwright.trip.model.choices import JourneyMode, TravelMode
-from tripwright.trip.model.names import HAN
+from tripwright.trip.model.names import HAN, name_key
 from tripwright.trip.reading.clauses import Clause, Value
 from tripwright.trip.reading.recognisers.numbers import count_of
 from tripwright.trip.reading.recognisers.places import amenities_of, topics_of
@@ -60,8 +60,9 @@ def _apart(r: Resolver, clause: Clause) -> tuple[list[str], list[str]]:
 
 def _place_meant(r: Resolver, clause: Clause, value: Value) -> str | None:
     """A restaurant only by its very name, since a dish is a part of many."""
-    if is_only_topic(r, r.quoted(value.words)):
-        return None
+    if is_only_topic(r, r.quoted(value.words)):  # unless the guide calls just one show by that word, as 音乐剧
+        shows = [place for each in r.directories for place in each.written(name_key(value.words))]
+        return shows[0].name if clause.act == "like" and {place.category for place in shows} == {"show"} else None
     if value.means and is_only_topic(r, Text(value.means)):
         return None
     name = next(iter(r.names(clause.model_copy(update={"values": (value,)}), "topic")), "")
@@ -118,9 +119,9 @@ def count(r: Resolver, clause: Clause) -> None:
     scopes = (
         [{"day": day} for day in range(1, min(r.trip.days or 0, MOST_DAYS) + 1)] if is_daily else _scopes(r, clause)
     )
-    if not clause.all("topic"):
+    if not (clause.all("topic") or r.last_topics):
         raise UnusableError
-    for topic, scope in product(topics_said(r, clause), scopes):
+    for topic, scope in product(topics_said(r, clause) if clause.all("topic") else r.last_topics[:1], scopes):
         now = sum(is_about(topic, place) for place in r.plan.itinerary.places) if r.plan else 0
         number = given if given is not None else now + 1 if bound == "least" else max(now - 1, 1)
         r.wish(Count.model_validate({"topic": topic, bound: number, **scope}))

@@ -33,7 +33,18 @@ class Keeper:
             self._tour(problem, tour, day, anchored, {n: swap for n, swap in quotas.items() if swap.day == day})
             for tour, day in zip(problem.tours, self.days, strict=True)
         ]
-        return replace(problem, tours=tours)
+        return self._filled(replace(problem, tours=tours))
+
+    def _filled(self, problem: Problem) -> Problem:
+        """A day that is to be fuller has a prize for one new sight."""
+        tours, quotas = list(problem.tours), list(problem.quotas)
+        for number in (n for n, day in enumerate(self.days) if self.precedent.is_to_be_filled(day, self.brief.trip)):
+            visits = tours[number].visits
+            new = [visit for visit in visits if not visit.filler and self.sites[visit.site].id not in self.planned]
+            prized = (replace(v, prize=v.prize + KEEPING.stand_in_prize, quotas=(*v.quotas, len(quotas))) for v in new)
+            tours[number] = replace(tours[number], visits=[*visits, *prized])
+            quotas.append((0, 1))
+        return replace(problem, tours=tours, quotas=quotas)
 
     def _is_here(self, swap: Swap) -> bool:
         return swap.place in self.brief.guide.by_id or not swap.place

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from tripwright.trip.editing.rework import Rework, Swap
 from tripwright.trip.model.hours import minute_of
 from tripwright.trip.model.itinerary import Day, Item, Itinerary
+from tripwright.trip.requests.trip import Trip
 from tripwright.trip.scheduling.days.pace import SLOTS
+from tripwright.trip.wishes.days import FullDay
 
 
 class KeptStop(NamedTuple):
@@ -70,6 +72,9 @@ class Precedent:
 
     def is_open(self, day: int) -> bool:
         return day in self.open_days or day not in self.stops
+
+    def is_to_be_filled(self, day: int, trip: Trip) -> bool:
+        return day in self.open_days and FullDay(day=day) in trip.wishes
 
     @property
     def sights(self) -> set[str]:

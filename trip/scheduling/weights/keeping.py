@@ -22,7 +22,7 @@ class KeepingWeights:
     restyled_share: float = 0.15
     """Share of the same meal's points after a change of style; higher changes fewer meals."""
     stand_in_prize: float = 110
-    """Points for the one sight that replaces a swapped one; higher makes a replacement surer."""
+    """Points for the one sight that replaces a swapped one or fills a day; higher makes it surer."""
     slot_leeway: int = 45
     """Minutes by which it may start outside the old one's slot; higher finds more, at other hours."""
 
