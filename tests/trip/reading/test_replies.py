@@ -77,7 +77,18 @@ def test_the_time_that_was_asked_for_completes_a_whereabouts(talk_on):
     talk_on(MONDAY)("One day in Paris on 10 March")
     say = talk_on(MONDAY.replace(day=10))
     assert say("We're at the Louvre now").status == "needs_input"
-    assert say("3 pm").itinerary.settled_until.hour >= 15
+    plan = say("3 pm").itinerary
+    louvre = next(item for item in plan.items if "Louvre" in item.name)
+    assert louvre.start.hour <= 15 < louvre.end.hour
+    assert plan.settled_until == louvre.end
+
+
+def test_undo_takes_back_only_a_message_that_was_asked_about(say):
+    say("2 days in Paris")
+    edited = say("drop the Louvre")
+    assert say("change lunch").status == "needs_input"
+    assert say("undo").itinerary == edited.itinerary
+    assert say("undo").itinerary != edited.itinerary
 
 
 def test_an_alternative_is_chosen_by_its_place_in_the_list(say):

@@ -72,13 +72,44 @@ def values(written):
         ),
         ("new: <trip>[Paris|to], [£800|budget] including a day at Disneyland", {"amount": [800], "per_day": None}),
         ("new: <trip>先[重庆|to]后[成都|to]，各[两天|days]", {"days_by_city": [[2, 2]]}),
+        (
+            "new: <trip>[Rome|to], I'm [70|age] and [my cousin|adult] is [74|age]",
+            {"elders": [[70, 74]], "adults": None},
+        ),
+        ("new: <trip>[Rome|to], [five of us|total] at first <leave>but [one|adult] can't come", {"travellers": [5, 4]}),
+        ("new: <leave>[one|adult] can't come, <trip>so [four of us|total] to [Rome|to]", {"travellers": [4]}),
+        ("new: <trip>we fancy [Rome|to]", {"travellers": [2]}),
+        ("new: <trip>[Tokyo|to], [half a million yen|budget]", {"amount": [500_000]}),
+        ("new: <trip>[Rome|to], [two and a half grand|budget]", {"amount": [2500]}),
+        ("new: <trip>[周六|days]去[苏州|to]玩[一天|days]", {"days": [1]}),
+        ("new: <trip>[Rome|to], <hotel>the room is booked for [five nights|nights]", {"days": [6]}),
+        ("new: <trip>[Lisbon|to], <see>the [castle|place]", {"place": ["Castelo de São Jorge"]}),
+        ("new: <trip>[Lisbon|to], <use>a ride on [tram 28|mode]", {"place": ["tram 28"], "modes": None}),
+        ("new: <trip>[伦敦|to]，<like>看[音乐剧|topic]", {"place": ["West End show"]}),
+        ("plan: <see>[Montmartre|place] on [day 2|day] and the [Pantheon|place]", {"day": [2]}),
+        ("plan: <story>All those museums! <at_most>[Two|count] will do", {"topic": ["museum"], "most": [2]}),
+        ("plan: <move>[dinner|meal] on [day 1|day] by [7|before]", {"part": ["dinner"], "latest": ["19:00:00"]}),
     ],
 )
 def test_values(plan, line, expected):
     """With nothing expected, the traveller must be asked."""
-    example = corpus["parse"](line)
-    situation = Situation(MONDAY, ATLAS, *(() if example.context == "new" else (plan.trip, None, plan)))
+    situation = Situation(MONDAY, ATLAS, *(() if line.startswith("new") else (plan.trip, None, plan)))
     with nullcontext() if expected else pytest.raises(IncompleteError):
-        acts = resolve([*clauses(example)], Text(example.text), situation).acts
+        acts = read(line, situation).acts
         found = values({n: act.model_dump(mode="json", exclude_defaults=True) for n, act in enumerate(acts)})
         assert {name: found.get(name) for name in expected or ()} == expected
+
+
+def read(line, situation):
+    example = corpus["parse"](line)
+    return resolve([*clauses(example)], Text(example.text), situation)
+
+
+def test_a_party_that_is_only_hinted_at_is_asked_for():
+    reading = read("new: <story>Last time there were six of us. <trip>Now [Rome|to]", Situation(MONDAY, ATLAS))
+    assert [question.field for question in reading.questions] == ["travellers"]
+
+
+def test_a_budget_is_doubled(plan):
+    reading = read("plan: <more_budget>double the budget", Situation(MONDAY, ATLAS, plan.trip, None, plan))
+    assert reading.given("allowance").amount == pytest.approx(2 * plan.itinerary.total)

@@ -16,7 +16,7 @@ from tripwright.trip.selection.topics import topics
 GRID = 5  # every time in a plan is a multiple of this
 # Where hours are unknown, the middle of the day is the safest guess.
 CAUTIOUS_HOURS, OPEN_AIR_HOURS = ((10 * 60, 17 * 60),), ((9 * 60, 20 * 60),)
-SHOW_OVERTIME = 30  # minutes past the day's end, for those who asked for a show
+OVERTIME = 30  # minutes past the day's end, for an interest that only an evening can meet
 MORNING_ENDS, EVENING_STARTS = 9 * 60 + 30, 17 * 60
 LATEST_MORNING = 10 * 60 + 30  # to set out
 LIT_AT_NIGHT = frozenset({"street", "shopping", "market", "viewpoint", "show", "cruise", "nightlife"})
@@ -83,8 +83,8 @@ def _time_rules(
         yield latest + GRID, 1440, 0 if place.best_time else HOURS.late_day_trip_share
     else:
         yield 0, max(pace.first_sight, pace.leave + travel), 0
-    overtime = SHOW_OVERTIME if place.category == "show" and "show" in brief.trip.interests else 0
-    yield pace.last_sight + overtime - minutes + GRID, 1440, 0
+    is_sought = entries[0][0] >= EVENING_STARTS and any(place.id in ids for ids in brief.shortlist.themes.values())
+    yield pace.last_sight + OVERTIME * is_sought - minutes + GRID, 1440, 0
     if place.best_time == "night" or brief.shortlist.light.get(place.id) == "dark":
         yield 0, sunset, 0
     elif place.best_time == "evening":
