@@ -22,11 +22,11 @@ def with_a_model(local: list[Segment], clauses: Sequence[Clause], text: Text) ->
 
     for number, segment in enumerate(own):
         acts, rivals = _acts(segment), [each for each in local if 2 * shared(each, segment) > each.end - each.start]
-        beside = {act for each in own if any(shared(each, rival) for rival in rivals) for act in _acts(each)}
+        beside = {claim for each in own if any(shared(each, rival) for rival in rivals) for claim in _claims(each)}
         needed = SURE_AGAINST_A_STORY if acts == {"story"} else SURE_AGAINST_A_MODEL
         sure = [each for each in rivals if each.guesses[0].confidence >= needed and _acts(each) - _IDLE]
         # No model may erase a memory on its own word.
-        if any(beside.isdisjoint(_acts(each)) for each in sure) or "forget" in acts:
+        if any(not _claims(each) <= beside for each in sure) or "forget" in acts:
             other = tuple(clause for each in rivals for clause in each.guesses[0].clauses)
             own[number] = segment._replace(
                 guesses=[Guess(segment.guesses[0].clauses, 0.5), Guess(other, 0.5)][: 1 + bool(other)]
@@ -37,6 +37,11 @@ def with_a_model(local: list[Segment], clauses: Sequence[Clause], text: Text) ->
 
 def _acts(segment: Segment) -> set[str]:
     return {clause.act for clause in segment.guesses[0].clauses}
+
+
+def _claims(segment: Segment) -> set[str]:
+    """Its acts, and the roles of its values."""
+    return _acts(segment) | {value.role for clause in segment.guesses[0].clauses for value in clause.values}
 
 
 def _quoted(clauses: Sequence[Clause], text: Text) -> Iterator[Segment]:

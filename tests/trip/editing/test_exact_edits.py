@@ -193,3 +193,26 @@ def test_a_wish_for_a_day_that_the_trip_lacks_is_named(say):
 def test_being_in_another_city_than_the_plans_is_named(say):
     say(trip("Rome, Paris", 4))
     assert "you are in Paris then" in say(edit("here", place="Colosseum", day=4, earliest="13:00")).reply
+
+
+def test_a_filled_day_gains_a_sight_and_loses_none_or_says_that_it_is_full(say):
+    old = say(trip("Chengdu", 3, travellers=2))
+    new = say(edit("fill", day=3))
+    assert set(sights(old)) < set(sights(new))
+    assert len(new.itinerary.days[2].places) > len(old.itinerary.days[2].places)
+    replies = [say(edit("fill", day=3)).reply for _ in range(3)]
+    assert "Day 3 has no time left" in replies[-1]
+
+
+def test_a_stop_that_the_plan_lacks_is_not_asked_about(say):
+    say(trip("Rome", 1))
+    assert "nothing of that kind" in say(edit("swap", part="stay")).reply
+
+
+def test_a_wish_for_a_show_may_end_the_day_late(say):
+    assert find(say(trip("London", 3), wish("interest", topic="show")), "West End show")
+
+
+def test_a_ticket_is_priced_for_one_adult_too(say):
+    say(trip("Xi'an", 2, travellers=3))
+    assert "¥120 an adult" in say({"act": "ask", "about": "cost", "place": "兵马俑"}).reply

@@ -167,11 +167,13 @@ def test_a_party_that_is_told_again_is_counted_again(say):
 @pytest.mark.parametrize(
     ("first", "question", "words"),
     [
+        (BEIJING, "国庆人太多了，哪些地方要避开？", "国庆"),
         (BEIJING, "65岁以上门票免费吗？", "60岁"),
         (BEIJING, "故宫门票怎么抢？", "提前7天"),
         (TOKYO, "Is the JR Pass worth it?", "Pass"),
         (TOKYO, "What should I pack?", "°C"),
         (TOKYO, "When is the last entry?", "last entry"),
+        (TOKYO, "Who won the sumo last week?", "I don't know that"),
     ],
 )
 def test_a_question_is_answered_and_never_edits(say, first, question, words):

@@ -105,7 +105,7 @@ def test_a_question_beside_an_edit_is_answered_of_the_new_plan(say):
 
 
 def test_advice_on_a_city_needs_no_plan(say):
-    assert "Do not tip" in say("Do I need to tip in Tokyo?").reply
+    assert "Do not tip" in say("Is tipping expected in Tokyo?").reply
 
 
 def test_every_act_is_resolved_and_has_words():

@@ -126,6 +126,7 @@ def test_nobody_walks_across_the_huangpu(planner):
         ("By train, and fly back", ["FAST1", "AIR2"]),
         ("One way", ["FAST1"]),
         ("Arriving after 3pm", ["SLOW1", "FAST2"]),
+        ("Home by 8pm, no flights", ["FAST1", "SLOW2"]),
         ("Our flight leaves Testholm Airport at 18:00", ["FAST1", "AIR2"]),
         ("330 euros excluding trains", ["FAST1", "FAST2"]),
     ],

@@ -17,6 +17,7 @@ MOST_GUESSES, LEAST_CHANCE = 4, 0.03
 LEAST_FIND_CHANCE = 0.2  # a recogniser's find needs less support than other words do to be a value
 LEAST_START, SURE_HALF = -2.5, 0.9  # the first in log odds
 _WISHES = ("like", "see", "use", "stay_wish", "stay_near", "outward", "avoid", "diet", "relaxed", "price_cap")
+_PEOPLE = ("adult", "child", "elder")  # such words are counted together, or half a mention would be one more person
 _SENTENCE_ENDS, _PAUSES = ".!?;。\n", ",、 "
 
 
@@ -132,7 +133,7 @@ class _Tags:
             chances = self.inside[first:last].mean(0)
             best, start, end = int(chances.argmax()), self.pieces[first].start, self.pieces[last - 1].end
             is_value = self.outside[first:last].mean() < 0.5
-            goes_on = self.begins[first].sum() < 0.5 * self.inside[first].sum()
+            goes_on = self.begins[first].sum() < 0.5 * self.inside[first].sum() or self.roles[best] in _PEOPLE
             if (
                 span
                 and is_value

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tripwright.trip.editing.acts import Set, adding, removing
 from tripwright.trip.editing.memory import Fact
 from tripwright.trip.model.notes import assumption
-from tripwright.trip.reading.clauses import Clause
+from tripwright.trip.reading.clauses import Clause, Value
 from tripwright.trip.reading.questions import ask
 from tripwright.trip.reading.recognisers.numbers import count_of
 from tripwright.trip.reading.recognisers.party import People, ages_of, people_of, read_party
@@ -36,6 +36,25 @@ class Mention(NamedTuple):
     """They come with the speaker: "with my parents"."""
 
 
+def _people(r: Resolver, value: Value, words: Text) -> list[People]:
+    """Whoever no vocabulary knows is told from the others by what they are called."""
+    text, people = r.quoted(value.words), r.read(value, people_of) or []
+    is_numbered = text.has("party.numbered") and not text.has("party.aged")
+    count = r.read(value, count_of) if is_numbered or value.means else None
+    if value.role == "total":
+        if count is not None and not any(each.counted for each in people):
+            return [People(count)]
+        if len(people) == 1 and people[0].counted and people[0].group == "adult":
+            return [people[0]._replace(who="all")]
+        return people or [each for each in people_of(words) if each.who == "all"]  # the number may stand beside it
+    if not people:
+        who = value.role if text.lexicon.is_all("numbers.count", text.folded) else text.folded
+        return [People(1 if count is None else count, who, value.role, counted=count is not None)]
+    if len(people) == 1:
+        return [people[0]._replace(group=value.role, who=value.role if people[0].who == "all" else people[0].who)]
+    return people
+
+
 def _named(r: Resolver, clauses: list[Clause]) -> list[Mention]:
     labelled = [value for clause, value in r.best("total", clauses) if r.is_labelled(clause, value)]
     found = []
@@ -46,26 +65,8 @@ def _named(r: Resolver, clauses: list[Clause]) -> list[Mention]:
             each for each in clause.all("total", *_GROUPS) if each.role != "total" or each in (labelled or [each])
         ):
             text, start = r.quoted(value.words), max(words.shown.find(value.words), 0)
-            people = r.read(value, people_of) or []
-            count = r.read(value, count_of) if not people and not text.has("party.aged") else None
-            if value.role == "total" and not people and count is None:  # its number may stand beside the quote
-                people = [each for each in people_of(words) if each.who == "all"]
-            if value.role == "total" and not people and count is None:
+            if not (people := _people(r, value, words)):
                 r.unused += [] if len(value.words) < 3 else [value.words]  # 我, "me"
-                continue
-            people = people or [
-                People(
-                    1 if count is None else count,
-                    "all" if value.role == "total" else value.role,
-                    counted=count is not None,
-                )
-            ]
-            if value.role == "total" and len(people) == 1 and people[0].counted and people[0].group == "adult":
-                people = [people[0]._replace(who="all")]
-            elif value.role != "total" and len(people) == 1:
-                people = [
-                    people[0]._replace(group=value.role, who=value.role if people[0].who == "all" else people[0].who)
-                ]
             beside_me = _is_beside_me(words, start, start + len(value.words))
             is_generic = all(each.who == "adult" for each in people)  # "with 2 adults" is the whole party
             joined = bool(
@@ -121,9 +122,10 @@ def _size(r: Resolver, named: list[Mention], heads: Counter[str]) -> int:
             ]
         )
         return total + brought.total() if total <= 2 and not r.text.has("form.total") else total
-    # "Two adults" and "three students" count the speaker; "with two friends" does not.
+    # "Two adults" and "three students" count the speaker; "with two friends" and "two friends invited me" do not.
     first, joined = named[0]
     are_peers = first.counted and not joined and first.size > 1 and first.group != "child"
+    are_peers = are_peers and (r.text.has("party.we") or not r.text.has("party.me"))
     is_counted = are_peers or any(
         each.people.who == "adult" and each.people.counted and not each.joined for each in named
     )

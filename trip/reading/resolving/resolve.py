@@ -238,9 +238,14 @@ def _stray_sums(r: Resolver) -> Iterator[str]:
         sums = (
             words.shown[claim.start : claim.end]
             for claim in longest(read_amounts(words, least=500))
-            if claim.value.amount >= 100 and (claim.value.symbol or clause.act != "trip")
+            if claim.value.amount >= 100
+            if claim.value.symbol or (clause.act != "trip" and not _is_a_year(claim.value.amount, r))
         )
         yield from (said for said in sums if said.strip() not in taken)
+
+
+def _is_a_year(number: float, r: Resolver) -> bool:
+    return 1950 < number <= r.today.year and bool(number % 100)
 
 
 def _language(r: Resolver) -> None:

@@ -80,7 +80,8 @@ def _stops(r: Resolver, clause: Clause, *, hours: bool = True) -> list[dict[str,
 
 def _is_kind(r: Resolver, name: str) -> bool:
     """It is no place's name, but a word for a kind of place."""
-    return not r.find(name, loosely=False) and is_only_topic(r, r.quoted(name))
+    looks_named = " " in name and name.istitle()  # Temple Bar
+    return not (r.find(name, loosely=False) or looks_named) and is_only_topic(r, r.quoted(name))
 
 
 def see(r: Resolver, clause: Clause, names: list[str] | None = None) -> None:

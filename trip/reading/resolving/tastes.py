@@ -33,7 +33,7 @@ _INGREDIENTS = ("spicy", "pork", "beef", "lamb", "seafood")
 def is_only_topic(r: Resolver, text: Text) -> bool:
     """ "The museums" is, and "Moon Crater Park" is not."""
     spans = longest(Claim("topic", topic, *span) for topic, span in text.lexicon.words_in("topics", text.folded))
-    return sum(span.end - span.start for span in spans) >= 0.6 * len(text.folded) > 0
+    return sum(span.end - span.start for span in spans) > 0.6 * len(text.folded) > 0
 
 
 def _topics(r: Resolver, text: Text) -> list[str]:
