@@ -8,8 +8,8 @@ from tests.trip.reading.harness import ATLAS
 from tripwright.trip.languages import WORDINGS
 from tripwright.trip.reading import message
 from tripwright.trip.reading.clauses import ROLES, Clause, Guess, Segment, Value
+from tripwright.trip.reading.resolving.handlers import HANDLERS
 from tripwright.trip.reading.resolving.resolution import Situation
-from tripwright.trip.reading.resolving.resolve import HANDLERS
 
 PARIS, TOWER, WORDS = "One day in Paris", "Tour Eiffel", "the Eiffel Tower, hm"
 

@@ -1,11 +1,11 @@
 """The basics of a message are resolved together, and then each other clause in its turn."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from tripwright.trip.editing.acts import Act, Edit, Set, Unset
+from tripwright.trip.editing.acts import Edit, Set
 from tripwright.trip.model.notes import warning
-from tripwright.trip.reading.clauses import ROLES, Clause, excerpt
+from tripwright.trip.reading.clauses import Clause, excerpt
 from tripwright.trip.reading.questions import ask
 from tripwright.trip.reading.reading import Reading
 from tripwright.trip.reading.recognisers.amounts import read_amounts
@@ -13,26 +13,17 @@ from tripwright.trip.reading.recognisers.dates import read_dates
 from tripwright.trip.reading.recognisers.days import numbered_days
 from tripwright.trip.reading.recognisers.places import topics_of
 from tripwright.trip.reading.resolving import (
-    bookings,
     calendar,
-    cities,
-    days,
     journeys,
-    lodging,
     money,
     party,
     route,
-    stops,
-    talk,
-    tastes,
 )
-from tripwright.trip.reading.resolving.resolution import IncompleteError, Situation, UnusableError
+from tripwright.trip.reading.resolving.handlers import HANDLERS
+from tripwright.trip.reading.resolving.resolution import IncompleteError, Situation
 from tripwright.trip.reading.resolving.resolver import Resolver
 from tripwright.trip.reading.text import Text, longest
-from tripwright.trip.wishes.food import FoodFirst
-from tripwright.trip.wishes.tastes import LesserKnown
 
-Handler = Callable[[Resolver, Clause], None]
 MOST_UNUSED = 8
 _PAIRED = {
     "price_cap": ("price", ("meal",)),
@@ -61,92 +52,6 @@ _TOLD_IN_PARTS = (
     "stay_near",
     "spent",
 )
-
-
-def _doing(act: Act) -> Handler:
-    return lambda r, _: r.do(act)
-
-
-def _nothing(r: Resolver, clause: Clause) -> None:
-    """It asks for nothing, or has been resolved with the basics."""
-
-
-def _cannot(r: Resolver, clause: Clause) -> None:
-    raise UnusableError
-
-
-_BY_HANDLER: dict[Handler, str] = {
-    _nothing: "trip suggest compare use refuse story yes no",
-    _cannot: "cannot best_order answer",
-    cities.add_city: "add_city",
-    cities.drop_city: "drop_city",
-    cities.day_trip: "day_trip",
-    calendar.shift: "later earlier",
-    calendar.resize: "longer shorter",
-    party.join: "join",
-    party.leave: "leave",
-    party.mobility: "pushchair cane wheelchair",
-    money.change_budget: "more_budget less_budget",
-    money.restyle: "cheaper better",
-    money.price_cap: "price_cap",
-    money.spent: "spent",
-    money.currency: "currency",
-    _doing(Unset(field="budget")): "no_budget",
-    _doing(Set(journeys_extra=True)): "fares_extra",
-    _doing(Set(one_way=True)): "one_way",
-    _doing(Set(one_way=False)): "round_trip",
-    _doing(Set(driving=True)): "drive",
-    lambda r, _: r.wish(LesserKnown()): "lesser_known",
-    lambda r, _: r.wish(FoodFirst()): "food_first",
-    stops.see: "see",
-    stops.skip: "skip",
-    stops.seen: "seen",
-    stops.swap: "swap",
-    stops.options: "options",
-    stops.move: "move",
-    stops.keep: "keep",
-    stops.unpin: "unpin",
-    stops.one_of: "one_of",
-    stops.resize: "stay_longer stay_shorter visit_for",
-    stops.liked: "like",
-    tastes.avoid: "avoid",
-    tastes.count: "at_least at_most",
-    tastes.each_day: "each_day",
-    tastes.diet: "diet",
-    tastes.allergy: "allergy",
-    tastes.lift: "lift",
-    days.pace: "relaxed packed",
-    days.reshape: "lighten fill",
-    days.indoors: "indoors",
-    days.free: "free",
-    days.start_late: "start_late",
-    days.start_early: "start_early",
-    days.end_early: "end_early",
-    days.swap_days: "swap_days",
-    days.drop_day: "drop_day",
-    days.weather: "weather_is",
-    lodging.stay_near: "stay_near",
-    lodging.stay_wish: "stay_wish",
-    lodging.hotel: "hotel friends",
-    journeys.journey: "outward onward return",
-    journeys.layover: "layover",
-    bookings.ticket: "ticket",
-    bookings.table: "table",
-    bookings.event: "event",
-    bookings.cancel: "cancel",
-    talk.note: "note",
-    talk.maybe: "maybe",
-    talk.strike: "strike",
-    talk.on_the_road: "here late skipped done",
-    talk.undo: "undo redo",
-    talk.language: "in_english in_chinese",
-    talk.lives: "lives",
-    talk.look: "ask_time ask_weather",
-    talk.ask_about: "thanks forget when_to_go",
-}
-HANDLERS = {act: talk.ask_about for act in ROLES if act.startswith("ask_")} | {
-    act: handler for handler, acts in _BY_HANDLER.items() for act in acts.split()
-}
 
 
 def resolve(clauses: Sequence[Clause], text: Text, situation: Situation) -> Reading:

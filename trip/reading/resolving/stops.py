@@ -1,7 +1,6 @@
 """What is said of particular places and stops."""
 
-from bisect import bisect
-from datetime import time, timedelta
+from datetime import timedelta
 from typing import Any
 
 from tripwright.trip.editing.acts import Edit
@@ -10,8 +9,6 @@ from tripwright.trip.editing.edits.stops import stop_of
 from tripwright.trip.editing.memory import Fact
 from tripwright.trip.model.choices import MainMeal
 from tripwright.trip.model.geo import km
-from tripwright.trip.model.hours import minute_of
-from tripwright.trip.model.itinerary import Item
 from tripwright.trip.model.place import USUAL_MINUTES
 from tripwright.trip.reading.clauses import Clause
 from tripwright.trip.reading.recognisers.cities import look_up
@@ -22,42 +19,10 @@ from tripwright.trip.reading.resolving.resolution import IncompleteError, Unusab
 from tripwright.trip.reading.resolving.resolver import Resolver
 from tripwright.trip.reading.resolving.route import restay, stays
 from tripwright.trip.reading.resolving.tastes import avoid, is_only_topic, like, topics_said
+from tripwright.trip.reading.resolving.visits import about_one, beside_another, hours_asked, item_called
 from tripwright.trip.wishes.counts import OneOf
 from tripwright.trip.wishes.places import MustSee, Skip, VisitLength
 from tripwright.trip.wishes.tastes import Interest
-
-LEEWAY = 20  # minutes by which a visit that is wished for at an hour may start later
-
-
-def _timing(r: Resolver, clause: Clause) -> dict[str, Any]:
-    """When a visit may start, as the fields of a must-see."""
-    at, after, before = (r.clock(clause, role, since=7) for role in ("at", "after", "before"))
-    if at:
-        return {"earliest": at, "latest": time(*divmod(min(minute_of(at) + LEEWAY, 1439), 60))}
-    if after or before:
-        return {"earliest": after, "latest": before}
-    light = [
-        when for value in clause.all("part") for when in ("dawn", "dark") if r.quoted(value.words).has(f"timing.{when}")
-    ]
-    part = r.part(clause)
-    return {"when": light[0]} if light else {"earliest": part[0], "latest": part[1]} if part else {}
-
-
-def _beside(r: Resolver, clause: Clause) -> dict[str, Any]:
-    """The day and the hours that put a visit after or before another stop."""
-    for role in ("follows", "precedes"):
-        for name in r.names(clause, role) if r.plan else ():
-            if (item := _item(r, name)) and (day := r.day_of(name)):
-                return {"day": day} | (
-                    {"earliest": item.start.time()} if role == "follows" else {"latest": item.start.time()}
-                )
-    r.unused += [value.words for value in clause.all("follows", "precedes")]
-    return {}
-
-
-def _item(r: Resolver, name: str) -> Item | None:
-    place = r.plan and r.plan.find(name)
-    return next((item for item in r.plan.itinerary.items if item.place == place), None) if r.plan and place else None
 
 
 def _stops(r: Resolver, clause: Clause, *, hours: bool = True) -> list[dict[str, Any]]:
@@ -94,28 +59,13 @@ def see(r: Resolver, clause: Clause, names: list[str] | None = None) -> None:
     if r.is_choice(clause, "place") and names[1:]:
         one_of(r, clause)
         return
-    beside = _beside(r, clause)
+    beside = beside_another(r, clause)
     for number, name in enumerate(names):
-        own = _about_one(r, clause, number, len(names))
+        own = about_one(r, clause, number, len(names))
         if _is_kind(r, name):
             like(r, own, topics_of(r.quoted(name), r.directories))
         else:
-            _visit(r, name, {"day": next(iter(r.days(own)), None)} | _timing(r, own) | beside, r.meal(own))
-
-
-def _about_one(r: Resolver, clause: Clause, number: int, count: int) -> Clause:
-    """With only those of its days and hours that are said of this one among its places."""
-    places, kept = [clause.words.find(value.words) for value in clause.all("place")], []
-    for values in (clause.all("day"), clause.all("part", "at", "meal")):
-        start = clause.words.find(values[0].words) if values else -1
-        if len(values) == count:  # "the Louvre in the morning and the tower at night"
-            kept.append(values[number])
-        elif len(values) == 1 and len(places) == count and 0 < (after := bisect(places, start)) < count:
-            is_cut_off = r.quoted(clause.words[start : places[after]]).has("places.next")  # "Gion at dusk and Nara"
-            kept += values * (number == after - is_cut_off)
-        else:
-            kept += values
-    return clause.model_copy(update={"values": (*kept, *clause.all("after", "before", "city"))})
+            _visit(r, name, {"day": next(iter(r.days(own)), None)} | hours_asked(r, own) | beside, r.meal(own))
 
 
 def liked(r: Resolver, clause: Clause) -> None:
@@ -147,7 +97,7 @@ def move(r: Resolver, clause: Clause) -> None:
             raise IncompleteError(refusal.note.key, **refusal.note.facts) from None
     if not names:
         raise UnusableError
-    timing = _timing(r, clause) | _beside(r, clause)
+    timing = hours_asked(r, clause) | beside_another(r, clause)
     for number, name in enumerate(names):
         # Of the days that are named, the one where it is now is not where it goes.
         others = [day for day in (*targets, *days) if day != r.day_of(name)] or targets or days * bool(timing)
@@ -161,7 +111,7 @@ def move(r: Resolver, clause: Clause) -> None:
 def _retime(r: Resolver, clause: Clause, meal: MainMeal) -> None:
     """A meal at another hour, on the days that are named or else on all."""
     assert r.plan, "only a plan has meals"
-    days, timing = r.days_meant(clause), _timing(r, clause)
+    days, timing = r.days_meant(clause), hours_asked(r, clause)
     items = [item for n, day in enumerate(r.plan.itinerary.days, 1) if n in (days or [n]) for item in day.items]
     if not timing.keys() & {"earliest", "latest"}:
         raise IncompleteError("when_is_it")
@@ -247,7 +197,7 @@ def resize(r: Resolver, clause: Clause) -> None:
         r.need(clause.one("length"), minutes_of) if clause.act == "visit_for" else r.read(clause.one("by"), minutes_of)
     )
     for name in names:
-        minutes, item = _minutes_at(r, name), _item(r, name)
+        minutes, item = _minutes_at(r, name), item_called(r, name)
         if clause.act == "visit_for" and given:
             minutes = given
         else:
@@ -256,7 +206,7 @@ def resize(r: Resolver, clause: Clause) -> None:
 
 
 def _minutes_at(r: Resolver, name: str) -> int:
-    if r.plan and (item := _item(r, name)):
+    if r.plan and (item := item_called(r, name)):
         day = next(day for day in r.plan.itinerary.days if item in day.items)
         return (day.end_of(day.items.index(item)) - item.start) // timedelta(minutes=1)
     return place.usual_minutes if (place := r.find(name)) else USUAL_MINUTES["sight"]
