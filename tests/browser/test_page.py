@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.conftest import BASE
 from tests.guides import NASTY, nasty_guide
 from tests.loopback import Reply
-from tests.scripted import calls, task
+from tests.scripted import calls, clause, task
 from tripwright.exports import save
 from tripwright.trip.languages import PAGES
 
@@ -207,6 +207,24 @@ def test_rounds_show_live_and_a_turn_survives_a_reload_and_a_stop(held, gate, vi
     page.get_by_role("button", name="Continue").click()
     expect(page.locator(".reply.answered")).to_contain_text("Done.")
     expect(page.locator(".said")).to_have_text([JOB])
+
+
+def test_a_doubtful_reading_is_chosen_with_a_button(serve, model, visit, axe):
+    drop = "drop the Eiffel Tower"
+    model.script["route"] = [
+        {"route": "trip"},
+        {"route": "trip", "clauses": [clause("keep", drop, place="Eiffel Tower")]},
+    ]
+    page = visit(serve(model="scripted", base_url=model.url).url)
+    send(page, "One day in Paris")
+    answered(page, 1)
+    send(page, drop)
+    answered(page, 2)
+    assert "Eiffel Tower" in sights(page)
+    axe(page)
+    page.get_by_role("button", name="Leave out: Eiffel Tower").click()
+    answered(page, 3)
+    assert "Eiffel Tower" not in sights(page)
 
 
 def test_the_task_graph_and_an_approval(held, gate, model, visit, axe):

@@ -113,6 +113,23 @@ def test_a_model_that_contradicts_a_sure_local_reading_is_doubted(thinking, mode
     assert "Tour Eiffel" not in visits(thinking().ask(asked.pending.options[1], thread=first.thread))
 
 
+def test_a_model_that_drops_a_value_is_doubted(thinking, model):
+    text = "2 days in Paris for four people"
+    reading(model, clause("trip", text, days="2 days", to="Paris"))
+    asked = thinking().ask(text)
+    assert asked.pending.kind == "confirmation"
+    assert thinking().ask(asked.pending.options[1], thread=asked.thread).request.travellers == 4
+
+
+def test_a_model_can_read_a_question_or_an_undo(thinking, model, planner):
+    first = planner.ask("One day in Paris")
+    planner.ask("drop the Eiffel Tower", thread=first.thread)
+    reading(model, clause("ask_cost", "quanto?"))
+    assert "in all" in thinking().ask("quanto?", thread=first.thread).reply
+    reading(model, clause("undo", "rückgängig"))
+    assert thinking().ask("rückgängig", thread=first.thread).itinerary == first.itinerary
+
+
 @pytest.mark.parametrize("mode", ["react", "rewoo"])
 @pytest.mark.parametrize("reply", [Reply(500), "I have dropped it."])
 def test_an_edit_is_made_though_the_model_is_down_or_only_claims_it(thinking, model, planner, mode, reply):
