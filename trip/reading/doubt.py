@@ -16,11 +16,12 @@ from tripwright.trip.wording.phrases import Voice
 
 # The confidence that a reading needs. That of its rivals counts too, where they come to the same.
 SURE = 0.55
-SURE_OF_BASICS = 0.65  # to change the dates, the party, the budget or the cities of a plan
+SURE_OF_BASICS = 0.6  # to change the dates, the party, the budget or the cities of a plan
 SURE_AT_FIRST = 0.35  # a first plan is shown whole, and so is easy to check
 SURE_TO_FORGET = 0.9
 SURE_OF_NOTHING = 0.6  # below it, words that seem to ask for nothing are named in the reply
 SURE_OF_A_QUESTION = 0.4
+LEAD = 0.1  # that it needs over a reading that would do something else
 WORTH_OFFERING = 0.08
 UNLIKELY = 0.3  # the factor on a reading whose values make no sense
 FOR_A_QUESTION, FOR_A_PARTY = 12, 3  # factors on those readings
@@ -93,7 +94,11 @@ def decided(segments: list[Segment], text: Text, situation: Situation) -> Readin
             each.act.startswith("ask_") for each in best.guess.clauses
         ):
             chosen[number] = Guess((Clause(act="ask_other", words=words),), 1)  # sooner than answer another question
-        if support >= (SURE_OF_NOTHING if is_idle else _needed(best.effect - without.effect, situation)):
+        is_close = any(each.effect != without.effect and chance > support - LEAD for each, chance in ranked[1:])
+        if (
+            support >= (SURE_OF_NOTHING if is_idle else _needed(best.effect - without.effect, situation))
+            and not is_close
+        ):
             continue
         likely = [(each.guess, each.result) for each, chance in ranked[:3] if chance >= WORTH_OFFERING]
         options = [

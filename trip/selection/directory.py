@@ -82,6 +82,8 @@ class Directory:
         if found or not loosely or key in _GENERIC or self.is_city(key) or len(key) < (2 if is_han else 5):
             return found
         parts = [part for part in map(name_key, _BRANCH_MARK.split(fold(name))) if part]
+        if len("".join(parts)) < 2:
+            return []
         famous = [place for place in self._places if place.kind == "sight" and (place.rank or 1e9) <= WELL_KNOWN]
         # Few places share a long part of a name, so that may be any of them.
         known = self._places if len(key) >= (3 if is_han else 8) else famous

@@ -44,6 +44,9 @@ class Skip(Wish):
             group = [other for other in selection.guide.places if place.group and other.group == place.group]
             alike = [other for other in group if any(name_key(self.place) in name_key(name) for name in other.names)]
             selection.skipped.update(each.id for each in (place, *alike))
+        for place in selection.guide.of_kind("sight"):  # and "not Sintra" means nothing out there
+            if place.reach_minutes and place.area and name_key(self.place) in map(name_key, place.area.labels.values()):
+                selection.skipped.add(place.id)
 
     def check(self, plan: "Plan") -> Iterator["Item | None"]:
         return (item for id, (_, item) in plan.stops("sight", "lunch", "dinner").items() if id in plan.skipped)

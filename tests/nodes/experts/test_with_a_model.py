@@ -114,11 +114,11 @@ def test_a_model_that_contradicts_a_sure_local_reading_is_doubted(thinking, mode
 
 
 def test_a_model_that_drops_a_value_is_doubted(thinking, model):
-    text = "2 days in Paris for four people"
+    text = "2 days in Paris, 900 euros"
     reading(model, clause("trip", text, days="2 days", to="Paris"))
     asked = thinking().ask(text)
     assert asked.pending.kind == "confirmation"
-    assert thinking().ask(asked.pending.options[1], thread=asked.thread).request.travellers == 4
+    assert thinking().ask(asked.pending.options[1], thread=asked.thread).request.budget.amount == 900
 
 
 def test_a_model_can_read_a_question_or_an_undo(thinking, model, planner):

@@ -216,3 +216,8 @@ def test_a_wish_for_a_show_may_end_the_day_late(say):
 def test_a_ticket_is_priced_for_one_adult_too(say):
     say(trip("Xi'an", 2, travellers=3))
     assert "¥120 an adult" in say({"act": "ask", "about": "cost", "place": "兵马俑"}).reply
+
+
+def test_to_skip_a_town_is_to_skip_all_of_its_sights(say):
+    assert find(say(trip("Lisbon", 4)), "Sintra")
+    assert not find(say(wish("skip", place="Sintra")), "Sintra")

@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from collections.abc import Iterator
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -15,9 +14,11 @@ from tripwright.trip.reading.text import Claim, Text
 
 MOST_GUESSES, LEAST_CHANCE = 4, 0.03
 LEAST_FIND_CHANCE = 0.2  # a recogniser's find needs less support than other words do to be a value
+LEAST_ROLE_CHANCE = 0.1  # for a word to go on with a value whose role is not its own likeliest
 LEAST_START, SURE_HALF = -2.5, 0.9  # the first in log odds
-_WISHES = ("like", "see", "use", "stay_wish", "stay_near", "outward", "avoid", "diet", "relaxed", "price_cap")
-_PEOPLE = ("adult", "child", "elder")  # such words are counted together, or half a mention would be one more person
+LEEWAY = 0.1  # by which the halves may be less clear, for each unit of log odds above the least
+# Nobody lists these with no word between, so two that touch are one.
+_UNLISTED = ("adult", "child", "elder", "day", "day2", "days", "nights", "age", "text", "name")
 _SENTENCE_ENDS, _PAUSES = ".!?;。\n", ",、 "
 
 
@@ -28,20 +29,13 @@ def segments(text: Text, finds: list[Claim], context: str, network: Network) -> 
         for first, last in _cuts(scores, pieces, text, network):
             start, end = pieces[first].start, pieces[last - 1].end
             chances, guesses = network.chances(scores.acts[first:last]), list[Guess]()
-            tags = partial(_Tags, scores.tags[first:last], pieces[first:last], network)
             for number in np.argsort(-chances)[:MOST_GUESSES]:
                 if chances[number] >= LEAST_CHANCE or not guesses:
                     acts = network.readings[number]
-                    if (
-                        context != "plan"
-                        and acts[0] in _WISHES
-                        and "trip" not in acts
-                        and tags(tuple(ROLES)).has_basics
-                    ):
-                        acts = (*acts, "trip")  # the start of a segment was missed
+                    tags = _Tags(scores.tags[first:last], pieces[first:last], network, acts)
                     values = [
                         Value(role=span.value, words=text.shown[span.start : span.end])
-                        for span in tags(acts).spans(near, text)
+                        for span in tags.spans(near, text)
                     ]
                     own = ((act, tuple(value for value in values if value.role in ROLES[act])) for act in acts)
                     clauses = tuple(Clause(act=act, words=text.shown[start:end], values=each) for act, each in own)
@@ -61,7 +55,7 @@ def _cuts(scores: Scores, pieces: list[Piece], text: Text, network: Network) -> 
         whole, left, right = (network.chances(scores.acts[a:b]) for a, b in ((first, last), (first, cut), (cut, last)))
         if (
             left.argmax() != right.argmax()
-            and min(left.max(), right.max()) > min(whole.max(), SURE_HALF)
+            and min(left.max(), right.max()) > min(whole.max(), SURE_HALF) - LEEWAY * (scores.starts[cut] - LEAST_START)
             and min(cut - first, last - cut) > 1
         ):
             edges.insert(at, cut)
@@ -81,6 +75,10 @@ def _windows(pieces: list[Piece], text: Text) -> Iterator[list[Piece]]:
         yield pieces[first:]
 
 
+def _says_something(words: str, text: Text) -> bool:
+    return any(map(str.isalnum, words)) and not text.lexicon.is_all("text.filler", words)
+
+
 def _is_within_a_word(piece: Piece, text: Text) -> bool:
     pair = text.folded[max(piece.start - 1, 0) : piece.start + 1]
     return len(pair) == 2 and pair.isascii() and (pair.isalpha() or pair.isdigit())
@@ -94,12 +92,6 @@ class _Tags:
         columns = [0, *(network.tags.index(f"{mark}-{role}") for role in self.roles for mark in "BI")]
         chances = softmax(scores[:, columns])
         self.outside, self.begins, self.inside = chances[:, 0], chances[:, 1::2], chances[:, 1::2] + chances[:, 2::2]
-
-    @property
-    def has_basics(self) -> bool:
-        return bool(
-            self.inside[:, [self.roles.index(role) for role in ("budget", "total", "start", "days")]].max() > 0.8
-        )
 
     def spans(self, finds: list[Claim], text: Text) -> list[Claim]:
         """Each has its role as its value."""
@@ -123,25 +115,28 @@ class _Tags:
             elif not under and chances.sum() >= LEAST_FIND_CHANCE:
                 found.append(Claim("value", self.roles[roles[chances.argmax()]], claim.start, claim.end))
             found.sort(key=lambda span: span.start)
-        return [span for span in found if any(map(str.isalnum, text.folded[span.start : span.end]))]
+        return [span for span in found if _says_something(text.folded[span.start : span.end], text)]
 
     def _tagged(self, text: Text) -> Iterator[Claim]:
-        """The pieces of one word have one role."""
+        """The pieces of one word have one role, and a value has the role that its pieces favour together."""
         words = [n for n, piece in enumerate(self.pieces) if not n or not _is_within_a_word(piece, text)]
-        span: Claim | None = None
+        runs: list[tuple[int, int]] = []
         for first, last in pairwise([*words, len(self.pieces)]):
-            chances = self.inside[first:last].mean(0)
-            best, start, end = int(chances.argmax()), self.pieces[first].start, self.pieces[last - 1].end
-            is_value = self.outside[first:last].mean() < 0.5
-            goes_on = self.begins[first].sum() < 0.5 * self.inside[first].sum() or self.roles[best] in _PEOPLE
-            if (
-                span
-                and is_value
-                and goes_on
-                and (self.roles[best] == span.value or chances[self.roles.index(span.value)] > 0.1)
-            ):
-                span = Claim("value", span.value, span.start, end)
+            if self.outside[first:last].mean() >= 0.5:
                 continue
-            yield from [span] if span else []
-            span = Claim("value", self.roles[best], start, end) if is_value else None
-        yield from [span] if span else []
+            chances = self.inside[first:last].mean(0)
+            so_far = self.inside[slice(*runs[-1])].mean(0) if runs and runs[-1][1] == first else None
+            goes_on = self.begins[first].sum() < 0.5 * self.inside[first].sum()
+            is_alike = so_far is not None and so_far.argmax() == chances.argmax()
+            if so_far is not None and (
+                (is_alike and self.roles[chances.argmax()] in _UNLISTED)
+                or (
+                    goes_on
+                    and (is_alike or max(chances[so_far.argmax()], so_far[chances.argmax()]) > LEAST_ROLE_CHANCE)
+                )
+            ):
+                first = runs.pop()[0]
+            runs.append((first, last))
+        for first, last in runs:
+            role = self.roles[self.inside[first:last].mean(0).argmax()]
+            yield Claim("value", role, self.pieces[first].start, self.pieces[last - 1].end)

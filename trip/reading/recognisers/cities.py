@@ -58,6 +58,9 @@ def is_likely_name(claim: Claim, text: Text) -> bool:
     written = text.folded[claim.start : claim.end]
     if HAN.match(written):
         return True
+    is_one_word = claim.kind == "city" and all(name.isalpha() for name in claim.value[0].city.labels.values())
+    if is_one_word and text.lexicon.is_all("text.grammar", written.partition(" ")[2]):  # "Green by" is not Greenby
+        return False
     is_word = len(written) < 4 or text.lexicon.is_all("cities.everyday", written)
     is_famous = claim.kind == "region" or claim.value[0].famous
     return (is_famous and not is_word) or (text.is_capitalised(claim.start) and (is_famous or not is_word))

@@ -3,7 +3,7 @@
 from datetime import date, time
 
 from tripwright.trip.model.choices import MainMeal
-from tripwright.trip.reading.clauses import Clause
+from tripwright.trip.reading.clauses import Clause, Value
 from tripwright.trip.reading.recognisers.clocks import Hours, clocks_of, part_of, pm_before
 from tripwright.trip.reading.recognisers.days import dated_days, numbered_days
 from tripwright.trip.reading.resolving.resolution import IncompleteError, Resolution
@@ -11,6 +11,13 @@ from tripwright.trip.reading.text import Text
 from tripwright.trip.requests.basics import MOST_DAYS, USUAL_DAYS
 
 _DATED = ("ticket", "table", "event", "hotel", "friends", "outward", "onward", "return")  # they may lie outside a trip
+
+
+def _with_its_part(day: Value, clause: Clause) -> Value:
+    """ "The first" is a date, and "the first morning" is not."""
+    joined = (day.words + gap + part.words for part in clause.all("part") for gap in ("", " "))
+    words = next((each for each in joined if each in clause.words and numbered_days(Text(each), 1)), day.words)
+    return day.model_copy(update={"words": words})
 
 
 class Dating(Resolution):
@@ -39,7 +46,7 @@ class Dating(Resolution):
     def days(self, clause: Clause, role: str = "day") -> list[int]:
         """Empty where it names none, or all."""
         values = [value for value in clause.all(role) if not self.quoted(value.words).has("days.every")]
-        found = [day for value in values for day in self.read(value, self.days_in) or ()]
+        found = [day for value in values for day in self.read(_with_its_part(value, clause), self.days_in) or ()]
         if values and not found:
             unknown = [value.words for value in values if not self.quoted(value.words).has("days.same")]
             if unknown and self.plan:

@@ -26,6 +26,9 @@ def _modes(r: Resolver, clause: Clause) -> list[str]:
     values = [value for value in clause.all("mode") if len(value.words) > 1 or not value.words.isascii()]
     if not values and clause.act in ("use", "refuse"):
         values = [Value(role="mode", words=clause.words)]
+    elif not values and (start := clause.one("from")) and (end := clause.one("to")):  # 从杭州飞到广州
+        between = clause.words.partition(start.words)[2].partition(end.words)[0]
+        return r.quoted(between).meanings("mode") if len(between) <= 4 else []
     rides = [value for value in values if (place := r.find(value.words, loosely=False)) and place.kind == "sight"]
     r.wish(*((Skip if clause.act == "refuse" else MustSee)(place=value.words) for value in rides))  # Tram 28
     return r.each((value for value in values if value not in rides), lambda text: text.meanings("mode"))

@@ -122,7 +122,9 @@ def restyle(r: Resolver, clause: Clause) -> None:
             r.edit("cheaper" if is_cheaper else "better")
         else:
             r.wish(KeepStyle(style="thrifty" if is_cheaper else "luxury" if is_luxury else "comfortable"))
-    if clause.all("bed") and r.plan and not r.says("stay_wish", "feature"):
+    if clause.all("bed") and is_cheaper and r.quoted(clause.words).has("lodging.budget_class"):
+        r.wish(Amenity(amenity="budget"))
+    elif clause.all("bed") and r.plan and not r.says("stay_wish", "feature"):
         r.edit("cheaper" if is_cheaper else "better", part="stay")
     elif clause.all("bed") and not r.plan:
         r.wish(

@@ -53,7 +53,7 @@ class Naming(Resolution):
         is_longer = any(claim.end - claim.start > len(said) for claim in touched)
         if is_longer or (shared >= 0.6 * len(said) and not self.find(said)):
             return [claim.value for claim in touched]
-        famous = self._famous(said) if start >= 0 and words.before("places.definite", start) else None
+        famous = None if words.before("places.indefinite", max(start, 0)) else self._famous(said)
         ways = (said, self.text.lexicon.without("places.around", said), value.means, self._planned(said), famous)
         return [next((way for way in ways if way and self.find(way)), said)[:200]]
 

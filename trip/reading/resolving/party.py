@@ -36,7 +36,7 @@ class Mention(NamedTuple):
     """They come with the speaker: "with my parents"."""
 
 
-def _people(r: Resolver, value: Value, words: Text) -> list[People]:
+def _people(r: Resolver, value: Value, clause: Clause) -> list[People]:
     """Whoever no vocabulary knows is told from the others by what they are called."""
     text, people = r.quoted(value.words), r.read(value, people_of) or []
     is_numbered = text.has("party.numbered") and not text.has("party.aged")
@@ -44,12 +44,15 @@ def _people(r: Resolver, value: Value, words: Text) -> list[People]:
     if value.role == "total":
         if count is not None and not any(each.counted for each in people):
             return [People(count)]
-        if len(people) == 1 and people[0].counted and people[0].group == "adult":
-            return [people[0]._replace(who="all")]
-        return people or [each for each in people_of(words) if each.who == "all"]  # the number may stand beside it
+        if people and all(each.counted and each.group == "adult" for each in people):  # 我家三口他家三口
+            return [People(sum(each.size for each in people))]
+        return people or [each for each in people_of(r.quoted(clause.words)) if each.who == "all"]
+    if not people and text.lexicon.is_all("party.pronoun", text.folded) and len(clause.all(*_GROUPS)) > 1:
+        return []
     if not people:
         who = value.role if text.lexicon.is_all("numbers.count", text.folded) else text.folded
         return [People(1 if count is None else count, who, value.role, counted=count is not None)]
+    people = [each for each in people if each.who == "all"] or people  # 我妹妹一家三口
     if len(people) == 1:
         return [people[0]._replace(group=value.role, who=value.role if people[0].who == "all" else people[0].who)]
     return people
@@ -65,8 +68,10 @@ def _named(r: Resolver, clauses: list[Clause]) -> list[Mention]:
             each for each in clause.all("total", *_GROUPS) if each.role != "total" or each in (labelled or [each])
         ):
             text, start = r.quoted(value.words), max(words.shown.find(value.words), 0)
-            if not (people := _people(r, value, words)):
-                r.unused += [] if len(value.words) < 3 else [value.words]  # 我, "me"
+            if not (people := _people(r, value, clause)):
+                r.unused += (
+                    [value.words] if value.role == "total" and len(value.words) > 2 else []
+                )  # and not 我 or "me"
             beside_me = _is_beside_me(words, start, start + len(value.words))
             is_generic = all(each.who == "adult" for each in people)  # "with 2 adults" is the whole party
             joined = bool(
@@ -118,7 +123,7 @@ def _size(r: Resolver, named: list[Mention], heads: Counter[str]) -> int:
             [
                 each
                 for each in later
-                if (each.people.group != "adult" and total == 1) or (each.joined and _is_besides(each, total))
+                if (each.people.group == "child" and total == 1) or (each.joined and _is_besides(each, total))
             ]
         )
         return total + brought.total() if total <= 2 and not r.text.has("form.total") else total

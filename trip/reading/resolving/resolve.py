@@ -71,7 +71,7 @@ def resolve(clauses: Sequence[Clause], text: Text, situation: Situation) -> Read
         r.attempt(partial(basics, r), text.shown)
     if not (r.trip.destinations or r.reading.questions or situation.asked) and r.of("trip", "suggest"):
         r.reading.questions.append(ask("destinations", "where"))
-    for number, clause in enumerate(clauses):
+    for number, clause in enumerate([*clauses, *route.nights_in_town(r)]):
         if r.of("layover") and clause.act in ("outward", "onward", "return"):
             continue
         try:

@@ -2,16 +2,17 @@
 
 from difflib import get_close_matches
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from tripwright.trip.editing.acts import Set
 from tripwright.trip.model.city import City
 from tripwright.trip.model.names import name_key
 from tripwright.trip.model.notes import warning
 from tripwright.trip.reading.atlas import Atlas
-from tripwright.trip.reading.clauses import Value
+from tripwright.trip.reading.clauses import Clause, Value
 from tripwright.trip.reading.questions import Question, ask, which_city
 from tripwright.trip.reading.recognisers.cities import cities_named, namesakes, read_cities
+from tripwright.trip.reading.recognisers.length import length_of
 from tripwright.trip.reading.resolving.resolution import UnusableError
 from tripwright.trip.reading.resolving.resolver import Resolver
 from tripwright.trip.reading.text import Claim, Text, longest
@@ -60,12 +61,30 @@ def resolve_route(r: Resolver) -> None:
         )
     for value in others:
         if r.find(value.words):  # Versailles, beside Paris
-            is_bed = any(value.words in clause.words for clause in r.of("stay_near", "hotel"))
+            is_bed = any(value.words in clause.words for clause in (*r.of("stay_near", "hotel"), *nights_in_town(r)))
             r.wish(*([] if is_bed else [MustSee(place=value.words)]))
         elif cities:
             r.unused += [] if towns_of(r, value) else [value.words]
         elif not r.reading.questions and not r.reading.given("destinations"):
             r.reading.questions.append(_where(r, value))
+
+
+def nights_in_town(r: Resolver) -> list[Clause]:
+    """ "Two nights in Asakusa, then one in Shinjuku" is worded like a route, and is a wish for beds."""
+    found = []
+    for clause in r.of("trip"):
+        if any((length := r.read(value, length_of)) and length.from_nights for value in clause.all("days")):
+            found += [
+                Clause(
+                    act="stay_near",
+                    words=to.words,
+                    values=(Value(role="nights", words=days.words), Value(role="near", words=to.words)),
+                )
+                for days, to in pairwise(clause.values)
+                if (days.role, to.role) == ("days", "to")
+                if any(place.kind == "stay" for each in r.directories for place in each.find(to.words))
+            ]
+    return found
 
 
 def _ends(r: Resolver) -> None:

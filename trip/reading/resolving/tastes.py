@@ -186,8 +186,9 @@ def lift(r: Resolver, clause: Clause) -> None:
                 return not modes.isdisjoint(get_args(JourneyMode))
         return isinstance(wish, FreeTime | DayHours | LightDay | Indoors) and wish.day in days
 
-    gone = [*filter(is_meant, r.trip.wishes), *(KeepDiet(diet=diet) for diet in diets)]
-    if not gone and r.plan:
+    earlier = r.situation.known.wishes if r.situation.known else ()
+    gone = [*filter(is_meant, earlier), *(KeepDiet(diet=diet) for diet in diets)]
+    if not gone and r.plan and not (modes and r.of("refuse")):
         raise UnusableError
     r.do(*map(removing, gone))
     for diet in diets:

@@ -71,7 +71,7 @@ def test_a_budget_can_leave_the_journeys_out():
         ("我一个人去成都两天，酒店要有可以带小孩玩的乐园", {"amenities": ["playground"], "travellers": 1}),
         ("成都两天，喜欢拍照，酒店要能看到江", {"interests": ["photo"], "amenities": ["river_view"]}),
         ("上海三天，想吃米其林，酒店就省些钱", {"interests": ["fine"], "amenities": ["budget"], "style": None}),
-        ("成都两天，想吃韩国的料理，尝试素食", {"interests": ["korean", "vegetarian"], "diet": []}),
+        ("成都两天，想吃韩国的料理，也想尝尝素食", {"interests": ["korean", "vegetarian"], "diet": []}),
         ("2 days in Rome, one twin room in a hotel with parking", {"rooms": 1, "beds": 2, "amenities": ["parking"]}),
     ],
 )
