@@ -15,8 +15,8 @@ from tripwright.trip.wishes.places import Skip
 from tripwright.trip.wording.phrases import Voice
 
 # The confidence that a reading needs. That of its rivals counts too, where they come to the same.
-SURE = 0.55
-SURE_OF_BASICS = 0.6  # to change the dates, the party, the budget or the cities of a plan
+SURE = 0.72
+SURE_OF_BASICS = 0.75  # to change the dates, the party, the budget or the cities of a plan
 SURE_AT_FIRST = 0.35  # a first plan is shown whole, and so is easy to check
 SURE_TO_FORGET = 0.9
 SURE_OF_NOTHING = 0.6  # below it, words that seem to ask for nothing are named in the reply
@@ -25,6 +25,7 @@ LEAD = 0.1  # that it needs over a reading that would do something else
 WORTH_OFFERING = 0.08
 UNLIKELY = 0.3  # the factor on a reading whose values make no sense
 FOR_A_QUESTION, FOR_A_PARTY = 12, 3  # factors on those readings
+LEAST_QUESTION = 0.04  # the chance that what is worded as a question is one
 MOST_DOUBTS = 12  # segments that are looked into
 MOST_TO_HOLD_UP = 6  # the segments of a first request that waits for one of them
 _BASICS = {
@@ -94,6 +95,8 @@ def decided(segments: list[Segment], text: Text, situation: Situation) -> Readin
             each.act.startswith("ask_") for each in best.guess.clauses
         ):
             chosen[number] = Guess((Clause(act="ask_other", words=words),), 1)  # sooner than answer another question
+        # A rival that does only a part of the same is half an ally.
+        support += sum(chance / 2 for each, chance in ranked if without.effect < each.effect < best.effect)
         is_close = any(each.effect != without.effect and chance > support - LEAD for each, chance in ranked[1:])
         if (
             support >= (SURE_OF_NOTHING if is_idle else _needed(best.effect - without.effect, situation))
@@ -121,9 +124,15 @@ def decided(segments: list[Segment], text: Text, situation: Situation) -> Readin
 def _weighed(segment: Segment, situation: Situation) -> Segment:
     """Some slips do more harm than their opposites: to edit on a question, or to pass over the size of the party."""
 
+    words = segment.guesses[0].clauses[0].words
+    asks = Text(words).has("intent.asks")
+    if asks and situation.plan and not any(guess.clauses[0].act.startswith("ask_") for guess in segment.guesses):
+        question = Guess((Clause(act="ask_other", words=words),), LEAST_QUESTION)
+        segment = segment._replace(guesses=[*segment.guesses, question])
+
     def weight(guess: Guess) -> float:
         clause = guess.clauses[0]
-        if clause.act.startswith("ask_") and Text(clause.words).has("intent.asks"):
+        if clause.act.startswith("ask_") and asks:
             return guess.confidence * FOR_A_QUESTION
         return guess.confidence * (FOR_A_PARTY if not situation.known and clause.all("total") else 1)
 

@@ -56,6 +56,10 @@ def swap(editor: Editor, edit: Edit) -> None:
             editor.change(removing(near))
         editor.wish(*([StayNear(place=new.name)] if new else []))
         return
+    if new and editor.itinerary.day_of(new):  # it comes from its own place in the plan
+        meal = item.kind if item.kind in ("lunch", "dinner") else None
+        editor.wish(MustSee(place=new.name), MustSee.model_validate({"place": new.name, "day": number, "meal": meal}))
+        return
     day = editor.itinerary.days[number - 1]
     start, end = minute_of(item.start), minute_of(day.end_of(day.items.index(item)))
     slot = {"day": number, "kind": item.kind, "start": start, "end": end, "place": place and place.id}

@@ -41,11 +41,8 @@ def resolve_dates(r: Resolver) -> None:
         ends = _said(r, r.best("day", r.of("return")), quietly=True)
     if not lengths and not ends and not r.plan and len(starts) == 1 and "loose" in starts[0].when.parts:
         lengths, starts = list(filter(None, [length_of(r.quoted(starts[0].words))])), []  # "Paris in 3 days"
-    exact = [each for each in starts if each.when.precision == 3]
-    if (
-        not ends and not r.plan and len(exact) > 1 and exact[0].when.parts != exact[-1].when.parts
-    ):  # "the 11th and 12th"
-        starts, ends = [each for each in starts if each not in exact[1:]], exact[-1:]
+    if not ends and not r.plan and _is_a_range(r, starts, has_length=bool(lengths)):
+        starts, ends = starts[:-1], starts[-1:]
     has_length = lengths or ends or r.situation.known or any("end_day" in each.when.parts for each in starts)
     days, by_city = _days(r, lengths if has_length else _booked_length(r))
     try:
@@ -68,6 +65,16 @@ def resolve_dates(r: Resolver) -> None:
         *([Set(start_date=start)] if start else []),
         *([Set(days=days, days_by_city=by_city)] if days is not None else []),
     )
+
+
+def _is_a_range(r: Resolver, starts: list[Said], *, has_length: bool) -> bool:
+    """Two first dates are "the 11th and 12th", or else the second corrects the first."""
+    dated = [each for each in starts if not each.when.is_rough and "weekday" not in each.when.parts]
+    if len(dated) < 2 or dated[-1] is not starts[-1] or dated[0].when.parts == dated[-1].when.parts:
+        return False
+    between = r.text.shown.partition(dated[-2].words)[2].partition(dated[-1].words)[0]
+    is_joined = dated[-2].words == dated[-1].words or r.text.lexicon.is_all("dates.joint", between)
+    return is_joined or not (has_length or any("end_day" in each.when.parts for each in dated))
 
 
 def _length(r: Resolver, value: Value) -> Length | None:
@@ -132,6 +139,8 @@ def _span(r: Resolver, starts: list[Said], ends: list[Said]) -> tuple[date | Non
                 if {"month", "day"} <= claim.value.parts.keys()
             )
             when = replace(when, parts=when.parts | {k: v for k, v in next(months, {}).items() if k == "month"})
+        if known and set(when.parts) == {"month"} and known.day <= 28:  # "November instead"
+            when = replace(when, parts=when.parts | {"day": str(known.day)})
         if not (readings := when.readings(today, _since(when, today, known))):
             raise NoSuchDateError("no_such_date", first)
         start = readings[0]
@@ -173,7 +182,7 @@ def _in_context(when: When, starts: list[When], last: When | None) -> When:
     """Borrows what a neighbour states: the month of "in May, on the 3rd", the year of "3 May to 6 May 2028"."""
     parts = dict(when.parts)
     if set(parts) <= {"day", "end_day"}:
-        for other in (*filter(None, [last]), *(each for each in starts if each.is_rough)):
+        for other in (*filter(None, [last]), *(each for each in starts if each.is_rough or "month" in each.parts)):
             parts |= {k: v for k, v in other.parts.items() if k in ("month", "month_shift", "year", "year_shift")}
     for own, borrowed in (("day", "weekday"), ("weekday", "week_shift")):  # "Tuesday the 11th", "next week, Tuesday"
         if set(parts) == {own}:

@@ -85,12 +85,14 @@ def _bounds(r: Resolver, clause: Clause, exact: str, after: str, before: str, si
 
 
 def _direction(r: Resolver, clause: Clause) -> str:
-    """The city that it leaves says more than its wording does."""
+    """The city that it leaves, or its day, says more than its wording does."""
     leaves, cities = city_of(r, clause.one("from")), r.trip.destinations
     if leaves and leaves == r.trip.origin:
         return "outward"
     is_alone = len(r.of("outward", "return", "onward")) == 1
     if leaves and cities and leaves == cities[-1] and is_alone:
+        return "return"
+    if r.plan and is_alone and clause.act == "outward" and r.dates[1:] and r.days(clause) == [len(r.dates)]:
         return "return"
     return clause.act if clause.act != "onward" or cities[1:] else "return" if r.of("outward") else "outward"
 

@@ -51,6 +51,12 @@ def stay_near(r: Resolver, clause: Clause) -> None:
 
 def stay_wish(r: Resolver, clause: Clause) -> None:
     words, nights = r.quoted(clause.words), _nights(r, clause)
+    for claim in r.places_in(words):  # a hotel's name has a word for its kind in it
+        if (place := r.find(claim.value)) and place.kind == "stay" and not place.area and len(claim.value) > 4:
+            r.wish(StayNear(place=claim.value, nights=nights))
+            clause = clause.model_copy(update={"values": tuple(v for v in clause.values if v.words not in claim.value)})
+            if not clause.all("feature", "rooms"):
+                return
     people = next((n for n, key in enumerate(("room_each", "room_a_pair"), 1) if words.has(f"lodging.{key}")), None)
     if rooms := -(-r.trip.travellers // people) if people else r.read(clause.one("rooms"), count_of):
         r.wish(Rooms(count=rooms))
@@ -97,7 +103,7 @@ def hotel(r: Resolver, clause: Clause) -> None:
         count = len(nights) or (ends[0] - first if ends and ends[0] > first else None)
     when = when or ({"day": nights[0]} if nights else {})
     rooms = r.read(clause.one("rooms"), count_of) or 1
-    cost = paid(r, clause, nights=rooms * (count or max((r.trip.days or USUAL_DAYS) - 1, 1)))
+    cost = paid(r, clause, nights=count or max((r.trip.days or USUAL_DAYS) - 1, 1), rooms=rooms)
     if (
         not (place or near or when) and (others := r.trip.all_of(Hotel)) and clause.act == "hotel"
     ):  # only its price is new

@@ -86,14 +86,16 @@ def _cap(r: Resolver, money: Money, rates: set[str], meal: MainMeal | None) -> N
     r.wish(MealPrice(most=money.amount, meal=meal) if is_meal else NightPrice(most=money.amount))
 
 
-def paid(r: Resolver, clause: Clause, value: Value | None = None, nights: int = 1) -> Money | None:
+def paid(r: Resolver, clause: Clause, value: Value | None = None, nights: int = 1, rooms: int = 1) -> Money | None:
     """For the whole party."""
     if not (value := value or next(reversed(r.sums(clause, "paid")), None)):
         return None
     if clause.act == "hotel" and not r.read(value, sum_of):  # "on points"
         return Money(amount=0)
     money, rates = r.money(clause, value)
-    times = (r.trip.travellers if "person" in rates else 1) * (nights if "night" in rates else 1)
+    is_for_each_room = rooms > 1 and (r.quoted(clause.words).has("money.each") or "person" not in rates)
+    units = rooms if is_for_each_room and rates else r.trip.travellers if "person" in rates else 1
+    times = units * (nights if "night" in rates else 1)
     return money.model_copy(update={"amount": money.amount * times})
 
 

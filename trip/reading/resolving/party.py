@@ -161,7 +161,10 @@ def resolve_party(r: Resolver) -> None:
 def _guess(r: Resolver) -> None:
     """A first request that gives no party may still show that its writer is not alone."""
     found = longest(read_party(r.text))
-    if any(claim.value.who == "all" and claim.value.size > 2 for claim in found):
+    sizes = {claim.value.size for claim in found if claim.value.who == "all" and claim.value.size > 2}
+    if len(sizes) == 1 and r.text.has("party.we") and not r.text.has("party.past"):
+        r.do(Set(travellers=sizes.pop()))
+    elif sizes:
         r.reading.questions.append(ask("travellers", "how_many"))
     elif r.text.has("party.we") or any(_is_beside_me(r.text, claim.start, claim.end) for claim in found):
         r.do(Set(travellers=2))

@@ -33,24 +33,9 @@ _PAIRED = {
 }
 _SUBJECTS = ("place", "meal", "bed", "nth")
 _TOLD_IN_PARTS = (
-    "hotel",
-    "friends",
-    "ticket",
-    "table",
-    "event",
-    "outward",
-    "return",
-    "move",
-    "swap",
-    "join",
-    "leave",
-    "fill",
-    "lighten",
-    "free",
-    "start_late",
-    "end_early",
-    "stay_near",
-    "spent",
+    *("hotel", "friends", "ticket", "table", "event", "outward", "return", "stay_near", "spent"),
+    *("move", "swap", "fill", "lighten", "free", "start_late", "end_early"),
+    *("join", "leave", "later", "earlier", "longer", "shorter", "more_budget", "less_budget"),
 )
 
 

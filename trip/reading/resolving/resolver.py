@@ -31,7 +31,9 @@ class Resolver(Naming, Dating):
         )
         around = re.split(cuts, before)[-1][-12:] + value.words + re.split(cuts, after)[0][:24]
         is_yen = said.symbol == "¥" and self.text.language == "en" and self.local_currency == "JPY"
-        return Money(amount=said.amount, currency="JPY" if is_yen else said.currency), rates_of(self.quoted(around))
+        is_each = self.quoted(re.split(cuts, before)[-1]).has("money.we_each")
+        rates = rates_of(self.quoted(around)) | ({"person"} if is_each else set())
+        return Money(amount=said.amount, currency="JPY" if is_yen else said.currency), rates
 
     @property
     def local_currency(self) -> str | None:

@@ -13,6 +13,7 @@ from tripwright.trip.model.place import USUAL_MINUTES
 from tripwright.trip.reading.clauses import Clause
 from tripwright.trip.reading.recognisers.cities import look_up
 from tripwright.trip.reading.recognisers.clocks import minutes_of
+from tripwright.trip.reading.recognisers.length import read_lengths
 from tripwright.trip.reading.recognisers.numbers import nth_of
 from tripwright.trip.reading.recognisers.places import topics_of
 from tripwright.trip.reading.resolving.resolution import IncompleteError, UnusableError, or_none
@@ -102,10 +103,18 @@ def move(r: Resolver, clause: Clause) -> None:
         # Of the days that are named, the one where it is now is not where it goes.
         others = [day for day in (*targets, *days) if day != r.day_of(name)] or targets or days * bool(timing)
         day = targets[number] if len(targets) == len(names) > 1 else next(iter(others), None)
+        day = day or _shifted(r, clause, name)
         if not (day or timing or meal):
             raise IncompleteError("which_day")
         _visit(r, name, {"day": day} | timing, meal if not timing else None)
     return None
+
+
+def _shifted(r: Resolver, clause: Clause, name: str) -> int | None:
+    """ "A day earlier" is counted from where the stop is now."""
+    words, now = r.quoted(clause.words), r.day_of(name)
+    way, length = words.has("days.later") - words.has("days.earlier"), next(read_lengths(words), None)
+    return max(now + way * length.value.days, 1) if now and way and length else None
 
 
 def _retime(r: Resolver, clause: Clause, meal: MainMeal) -> None:
