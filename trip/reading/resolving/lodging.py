@@ -103,6 +103,7 @@ def hotel(r: Resolver, clause: Clause) -> None:
         count = len(nights) or (ends[0] - first if ends and ends[0] > first else None)
     when = when or ({"day": nights[0]} if nights else {})
     rooms = r.read(clause.one("rooms"), count_of) or 1
+    r.unused += [value.words for value in r.sums(clause, "paid")[:-1]]  # a booking has one price
     cost = paid(r, clause, nights=count or max((r.trip.days or USUAL_DAYS) - 1, 1), rooms=rooms)
     if (
         not (place or near or when) and (others := r.trip.all_of(Hotel)) and clause.act == "hotel"
