@@ -70,7 +70,8 @@ def _wishes(old: Trip, new: Trip) -> Iterator[Note]:
     if old.dates != new.dates:
         yield advice("changed_dates", first=new.dates[0], last=new.dates[-1], days=new.days)
     if (old.travellers, old.party) != (new.travellers, new.party):
-        yield advice("changed_party", count=party_labels(new.party) if new.party else new.travellers)
+        members = new.party and advice("changed_members", party=party_labels(new.party))
+        yield members or advice("changed_party", count=new.travellers)
     if old.budget != new.budget:
         budget = new.budget
         yield (

@@ -95,8 +95,6 @@ def decided(segments: list[Segment], text: Text, situation: Situation) -> Readin
             each.act.startswith("ask_") for each in best.guess.clauses
         ):
             chosen[number] = Guess((Clause(act="ask_other", words=words),), 1)  # sooner than answer another question
-        # A rival that does only a part of the same is half an ally.
-        support += sum(chance / 2 for each, chance in ranked if without.effect < each.effect < best.effect)
         is_close = any(each.effect != without.effect and chance > support - LEAD for each, chance in ranked[1:])
         if (
             support >= (SURE_OF_NOTHING if is_idle else _needed(best.effect - without.effect, situation))

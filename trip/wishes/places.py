@@ -9,6 +9,7 @@ from tripwright.trip.model.base import LocalTime
 from tripwright.trip.model.choices import MEALTIMES, MainMeal
 from tripwright.trip.model.hours import daylight, minute_of
 from tripwright.trip.model.names import name_key
+from tripwright.trip.model.place import Place
 from tripwright.trip.wishes.wish import PlaceName, SamePlace, Wish
 from tripwright.trip.wording.phrases import Voice
 
@@ -44,9 +45,12 @@ class Skip(Wish):
             group = [other for other in selection.guide.places if place.group and other.group == place.group]
             alike = [other for other in group if any(name_key(self.place) in name_key(name) for name in other.names)]
             selection.skipped.update(each.id for each in (place, *alike))
-        for place in selection.guide.of_kind("sight"):  # and "not Sintra" means nothing out there
-            if place.reach_minutes and place.area and name_key(self.place) in map(name_key, place.area.labels.values()):
-                selection.skipped.add(place.id)
+        selection.skipped.update(place.id for place in selection.guide.of_kind("sight") if self.is_town_of(place))
+
+    def is_town_of(self, place: Place) -> bool:
+        """ "Not Sintra" means none of the sights out there."""
+        towns = place.area.labels.values() if place.area and place.reach_minutes else ()
+        return name_key(self.place) in map(name_key, towns)
 
     def check(self, plan: "Plan") -> Iterator["Item | None"]:
         return (item for id, (_, item) in plan.stops("sight", "lunch", "dinner").items() if id in plan.skipped)

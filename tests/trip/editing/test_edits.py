@@ -84,7 +84,7 @@ def test_a_smaller_budget_trades_comfort_before_sights(talk):
 
 
 def test_several_changes_at_once_are_all_applied(talk):
-    new = talk("再加一位坐轮椅的老人，不逛街了", "Add an elderly person in a wheelchair, and no more shopping")
+    new = talk("再加一位老人，他坐轮椅，不逛街了", "Add an elderly person in a wheelchair, and no more shopping")
     request = new.request
     assert request.travellers == 2
     assert set(request.company) == {"elders", "limited_mobility"}

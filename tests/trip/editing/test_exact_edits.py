@@ -220,7 +220,7 @@ def test_a_ticket_is_priced_for_one_adult_too(say):
 
 def test_to_skip_a_town_is_to_skip_all_of_its_sights(say):
     assert find(say(trip("Lisbon", 4)), "Sintra")
-    assert not find(say(wish("skip", place="Sintra")), "Sintra")
+    assert not find(say(edit("drop", place="Sintra")), "Sintra")
 
 
 def test_a_swap_for_a_place_that_is_in_the_plan_moves_it(say):

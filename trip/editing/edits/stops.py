@@ -3,7 +3,7 @@
 from datetime import date, time, timedelta
 from typing import Any
 
-from tripwright.trip.editing.acts import Edit, adding, removing
+from tripwright.trip.editing.acts import Edit, removing
 from tripwright.trip.editing.edits.editor import Editor, RefusalError
 from tripwright.trip.editing.rework import Swap
 from tripwright.trip.model.geo import km
@@ -36,7 +36,11 @@ def drop(editor: Editor, edit: Edit) -> None:
     ]
     if len(on_the_day) > 1:
         raise RefusalError("which_day")
-    editor.change(removing(on_the_day[0]) if on_the_day else adding(Skip(place=stop_of(editor, edit).name)))
+    if on_the_day:
+        editor.change(removing(on_the_day[0]))
+        return
+    place, as_said = stop_of(editor, edit), Skip(place=edit.place or "")
+    editor.wish(as_said if as_said.is_town_of(place) else Skip(place=place.name))
 
 
 def swap(editor: Editor, edit: Edit) -> None:

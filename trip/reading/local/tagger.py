@@ -100,7 +100,9 @@ class _Tags:
             rows = [n for n, piece in enumerate(self.pieces) if claim.start <= piece.start < claim.end]
             roles = [n for n, role in enumerate(self.roles) if role in FITTING[claim.kind]]
             under = [span for span in found if span.start < claim.end and claim.start < span.end]
-            if not rows or not roles or any(span.value not in FITTING[claim.kind] for span in under):
+            unfitting = [span for span in under if span.value not in FITTING[claim.kind]]
+            is_split = len(unfitting) < len(under) and claim.start <= under[0].start and under[-1].end <= claim.end
+            if not rows or not roles or (unfitting and not (is_split and claim.end - claim.start <= 3)):
                 continue
             chances = self.inside[rows][:, roles].mean(0)
             if under and (

@@ -109,6 +109,9 @@ def _days(r: Resolver, lengths: list[Length]) -> tuple[int | None, tuple[int, ..
         return None, ()
     if r.plan and cities[1:] and not r.reading.given("destinations") and len(lengths) == 1:
         named = next((city_of(r, value) for _, value in r.best("to", r.of("trip"))), None)
+        if named and named in cities and lengths[0].days == r.trip.days:  # "all five days in Tokyo"
+            restay(r, [(named, lengths[0].days)])
+            return None, ()
         if named in cities:
             days = tuple(lengths[0].days if city == named else count for city, count in stays(r))
             return sum(days), days

@@ -50,6 +50,8 @@ def free(r: Resolver, clause: Clause) -> None:
     words, days, part = r.quoted(clause.words), r.days(clause), r.part(clause)
     start = r.clock(clause, "after", "at")
     end = r.clock(clause, "before", since=start.hour + 1 if start else 6)
+    if not end and (value := clause.one("after", "at")) and words.before("timing.until", words.shown.find(value.words)):
+        start, end = None, start
     minutes = r.read(clause.one("length"), minutes_of)
     is_nap = words.has("timing.nap")
     if not (days or is_nap or words.has("days.every")):

@@ -1,6 +1,7 @@
 """Which places a clause means."""
 
 import re
+from difflib import get_close_matches
 
 from tripwright.trip.model.guide import Guide
 from tripwright.trip.model.names import HAN, name_key
@@ -38,9 +39,16 @@ class Naming(Resolution):
     def names(self, clause: Clause, *roles: str) -> list[str]:
         words = self.quoted(clause.words)
         known = self.places_in(words) if clause.all(*roles) else []
-        return list(
-            dict.fromkeys(name for value in clause.all(*roles) for name in self._mended(value, words, known) if name)
-        )
+        names = (name for value in clause.all(*roles) for name in self._mended(value, words, known) if name)
+        is_a_stop = clause.act in ("skip", "swap", "move", "keep") and roles == ("place",)
+        return list(dict.fromkeys(map(self._respelt, names) if is_a_stop else names))
+
+    def _respelt(self, name: str) -> str:
+        """The stop of the plan that a name with a slip in it means."""
+        places = self.plan.itinerary.places if self.plan and not self.find(name) else ()
+        stops = {name_key(each): place.name for place in places for each in place.names}
+        close = get_close_matches(name_key(name), stops, 1, 0.66 if HAN.search(name) and len(name) == 3 else 0.82)
+        return stops[close[0]] if close and abs(len(close[0]) - len(name_key(name))) <= len(name) // 6 else name
 
     def _mended(self, value: Value, words: Text, known: list[Claim]) -> list[str]:
         """As it was said, unless its quote cuts a known name short or runs two together."""

@@ -44,8 +44,9 @@ def _people(r: Resolver, value: Value, clause: Clause) -> list[People]:
     if value.role == "total":
         if count is not None and not any(each.counted for each in people):
             return [People(count)]
-        if people and all(each.counted and each.group == "adult" for each in people):  # 我家三口他家三口
-            return [People(sum(each.size for each in people))]
+        if people and all(each.counted and each.group == "adult" for each in people):
+            is_repeated = people[0].who == "all" and not text.has("party.families")  # 独自一人
+            return [People((max if is_repeated else sum)(each.size for each in people))]
         return people or [each for each in people_of(r.quoted(clause.words)) if each.who == "all"]
     if not people and text.lexicon.is_all("party.pronoun", text.folded) and len(clause.all(*_GROUPS)) > 1:
         return []
@@ -195,7 +196,8 @@ def _is_counted_in(r: Resolver, clause: Clause) -> bool:
 
 
 def join(r: Resolver, clause: Clause) -> None:
-    if _is_counted_in(r, clause):
+    is_pronoun = [r.text.lexicon.is_all("party.pronoun", value.words.lower()) for value in clause.all(*_GROUPS)]
+    if _is_counted_in(r, clause) or (clause is not r.of("join")[0] and all(is_pronoun)):
         return
     heads, (young, old), was = _heads(_named(r, [clause])), _ages(r, [clause]), r.trip.party or Party()
     heads["child"], heads["elder"] = max(heads["child"], len(young)), max(heads["elder"], len(old))

@@ -103,6 +103,10 @@ def like(r: Resolver, clause: Clause, topics: list[str] | None = None) -> list[s
 
 
 def avoid(r: Resolver, clause: Clause, topics: list[str] | None = None) -> None:
+    said = [r.quoted(value.words) for value in clause.all("topic")]
+    if r.plan and r.says("skip", "place") and said and not any(is_only_topic(r, text) for text in said):
+        r.unused.append(clause.words)  # "modern art" is the reason for that one stop, and not all art
+        return
     topics, places = (topics, []) if topics else _apart(r, clause)
     r.wish(*(Skip(place=name) for name in places))
     for topic, scope in product(topics, _scopes(r, clause)):
