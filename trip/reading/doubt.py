@@ -16,6 +16,7 @@ from tripwright.trip.wording.phrases import Voice
 
 # The confidence that a reading needs. That of its rivals counts too, where they come to the same.
 SURE = 0.72
+SURE_ALONE = 0.55  # where the only other reading is that nothing was asked for
 SURE_OF_BASICS = 0.75  # to change the dates, the party, the budget or the cities of a plan
 SURE_AT_FIRST = 0.35  # a first plan is shown whole, and so is easy to check
 SURE_TO_FORGET = 0.9
@@ -95,11 +96,11 @@ def decided(segments: list[Segment], text: Text, situation: Situation) -> Readin
             each.act.startswith("ask_") for each in best.guess.clauses
         ):
             chosen[number] = Guess((Clause(act="ask_other", words=words),), 1)  # sooner than answer another question
-        is_close = any(each.effect != without.effect and chance > support - LEAD for each, chance in ranked[1:])
-        if (
-            support >= (SURE_OF_NOTHING if is_idle else _needed(best.effect - without.effect, situation))
-            and not is_close
-        ):
+        needed = SURE_OF_NOTHING if is_idle else _needed(best.effect - without.effect, situation)
+        rivals = [chance for each, chance in ranked[1:] if each.effect != without.effect]
+        if needed == SURE and sum(rivals) < WORTH_OFFERING:
+            needed = SURE_ALONE
+        if support >= needed and support - max(rivals, default=0) >= LEAD:
             continue
         likely = [(each.guess, each.result) for each, chance in ranked[:3] if chance >= WORTH_OFFERING]
         options = [

@@ -10,6 +10,7 @@ from tripwright.trip.model.choices import JourneyMode, TravelMode
 from tripwright.trip.model.notes import Note, advice
 from tripwright.trip.requests.basics import JourneyEvent, Timing
 from tripwright.trip.wishes.wish import PlaceName, SamePlace, Strength, Wish
+from tripwright.trip.wording.phrases import Voice
 
 if TYPE_CHECKING:
     from tripwright.trip.checking.plan import Plan
@@ -94,6 +95,10 @@ class JourneyTime(Wish):
 
     def timing_of(self, event: JourneyEvent) -> Timing | None:
         return self.timing if event == self.event else None
+
+    def describe(self, say: Voice) -> str:
+        what = super().describe(say)
+        return say("at_time", what=what, at=self.timing.earliest) if self.timing.is_exact else what
 
     def check(self, plan: "Plan") -> Iterator["Item | None"]:
         """With a journey planned, the notes say where the timetable cannot keep to a stated time."""

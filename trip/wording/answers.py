@@ -57,6 +57,7 @@ class Answers:
             "plan": self._plan, "cost": self._cost, "booking": self._booking, "rain": self._rain, "why": self._why,
             "hours": self._hours, "way": self._way, "stay": self._stay, "meals": self._meals, "next": self._next,
             "notes": self._notes, "place": self._place, "other": self._other, "packing": self._weather,
+            "airport": self._leaving,
         }  # fmt: skip
         blocks = list(filter(None, [*(answers[subject]() if subject in answers else ()), *self._advice(subject)]))
         return "\n\n".join(blocks) or self._line("answer_no_advice", cities=self.trip.destinations)
@@ -68,6 +69,15 @@ class Answers:
         for guide in (g for g in guides.values() if not self.place or self.place.id in g.by_id):
             if not self.asks.city or name_key(self.asks.city) in guide.city.keys:
                 yield from advice_on(subject, guide, self.place, self.say)
+
+    def _leaving(self) -> Iterator[str]:
+        """The plan's own way out of town, if it has one."""
+        number, day = len(self.itinerary.days), self.itinerary.days[-1]
+        if any(item.purpose == "depart" or item.service for item in day.items[1:]):
+            last = max((n for n, item in enumerate(day.items) if item.place), default=0)
+            steps = (f"{item.start:%H:%M} {item.label(self.trip.language)}" for item in day.items[last + 1 :])
+            yield self._line("answer_leaving", day=number)
+            yield bullets(steps)
 
     def _other(self) -> Iterator[str]:
         yield self._line("answer_other")

@@ -199,3 +199,28 @@ def test_on_the_day(talk_on, message, said):
 
 def test_a_question_that_sounds_like_a_wish_changes_nothing(say):
     assert say(BEIJING).itinerary == say("国庆人太多了，哪些地方要避开？").itinerary
+
+
+def test_a_booking_that_is_told_again_is_changed_and_not_doubled(say):
+    say("London March 9-11. Meeting in Canary Wharf on Wednesday 10am to 3pm. Tickets for the Eye on the 11th at 2pm")
+    say("Wednesday's meeting now runs until 5pm")
+    new = say("Our London Eye tickets got changed to 4pm on the 9th")
+    assert booked(new) == [(9, time(16)), (10, time(10))]
+    assert items(new, "event")[0].end.time() == time(17)
+
+
+def test_a_budget_may_leave_the_beds_out(say):
+    result = say("London March 9-11, staying near King's Cross, £80 a day excluding hotel")
+    assert [night.cost for night in items(result, "stay")] == [0, 0]
+    assert result.itinerary.total <= 240
+
+
+def test_a_meal_with_friends_is_the_meal_and_the_way_to_the_airport_is_told(say):
+    first = say("3月20号到21号去上海，周日中午12点在徐家汇和朋友吃饭，晚上7点虹桥机场的飞机")
+    assert [(item.start.time(), item.booked) for item in items(first, "lunch")[1:]] == [(time(12), True)]
+    assert f"{first.itinerary.days[-1].items[-1].start:%H:%M}" in say("周日几点要出发去机场？").reply
+
+
+def test_a_child_fewer_is_no_adult_more(say):
+    say("Paris April 12-14, 2 adults and 2 children")
+    assert say("We only have one child").request.travellers == 3

@@ -139,3 +139,8 @@ def test_a_party_that_is_only_hinted_at_is_asked_for():
 def test_a_budget_is_doubled(plan):
     reading = read("plan: <more_budget>double the budget", Situation(MONDAY, ATLAS, plan.trip, None, plan))
     assert reading.given("allowance").amount == pytest.approx(2 * plan.itinerary.total)
+
+
+def test_the_hour_of_a_nap_is_no_age():
+    reading = read("new: <trip>[Rome|to] with our [3-year-old|age], who naps [1|age]-3pm", Situation(MONDAY, ATLAS))
+    assert (reading.given("party").children, reading.unread) == ((3,), ["naps 1-3pm"])

@@ -52,6 +52,9 @@ def ticket(r: Resolver, clause: Clause) -> None:
             see(r, own, [name])
             continue
         fields = {"place": name, "at": at, "near": next(iter(r.names(own, "near")), None), "paid": paid(r, own), **when}
+        if r.plan and not r.quoted(own.words).has("intent.another"):  # it is the same booking on another day
+            held = r.plan.trip.all_of(Table if clause.act == "table" else Ticket)
+            r.do(*(removing(each) for each in held if r.plan.is_same(each.title, name)))
         r.wish(Table(**fields) if clause.act == "table" else Ticket(**fields))
         if not at and (part := r.part(own)):
             r.wish(MustSee(place=name, earliest=part[0], latest=part[1]))
@@ -65,12 +68,24 @@ def table(r: Resolver, clause: Clause) -> None:
         event(r, clause)
 
 
+def _retold(r: Resolver, clause: Clause) -> Event | None:
+    """The one event of the plan that this changes: "the meeting now runs until five"."""
+    names, words = [name_key(value.words) for value in clause.all("name")], r.quoted(clause.words)
+    if not r.plan or words.has("intent.another") or (clause.all("at") and not words.has("intent.revises")):
+        return None
+    events = [each for each in r.plan.trip.all_of(Event) if name_key(each.name) in names]
+    days = r.days(clause) if events[1:] else []
+    found = [each for each in events if not days or r.trip.day_number(each.on(r.trip) or r.today) in days]
+    return found[0] if len(found) == 1 else None
+
+
 def event(r: Resolver, clause: Clause) -> None:
-    part, when = r.part(clause), booked_on(r, clause)
-    at, minutes = (
-        r.clock(clause, "at", since=8) or (part and max(part[0], time(9))),
-        r.read(clause.one("length"), minutes_of),
-    )
+    part, when, old = r.part(clause), booked_on(r, clause), _retold(r, clause)
+    at = r.clock(clause, "at", since=8) or (part and max(part[0], time(9))) or (old and old.at)
+    minutes = r.read(clause.one("length"), minutes_of)
+    if old:
+        r.do(removing(old))
+        when = when or {"date": old.date, "day": old.day}
     until = r.clock(clause, "before", since=at.hour + 1 if at else 8)
     if at and until and at.hour + 12 < until.hour and not r.quoted(clause.words).has("timing.morning"):  # "8 to 10pm"
         at = at.replace(hour=at.hour + 12)
@@ -88,6 +103,11 @@ def event(r: Resolver, clause: Clause) -> None:
         until = part[1]
     place, near = (next(iter(r.names(clause, role)), None) for role in ("place", "near"))
     name = value.words if (value := clause.one("name", "meal")) else place or clause.words[:60]
+    if old and not (place or near):
+        place, near = old.place, old.near
+    if (place or near) and not until and r.quoted(name).has("timing.eating") and 11 <= at.hour < 22:
+        r.wish(Table(place=place or name, near=near, at=at, **when))  # so that no second meal follows it
+        return
     numbers = r.days(clause) if r.dates else []
     days = [{"day": day} for day in numbers] if numbers[1:] else [when]
     r.wish(*(Event(name=name, at=at, until=until, place=place, near=near, **each) for each in days))

@@ -3,6 +3,8 @@
 from functools import partial
 
 from tripwright.trip.editing.acts import removing
+from tripwright.trip.model.money import Money
+from tripwright.trip.model.notes import assumption
 from tripwright.trip.reading.clauses import Clause
 from tripwright.trip.reading.recognisers.amounts import sum_of
 from tripwright.trip.reading.recognisers.days import numbered_days
@@ -114,3 +116,11 @@ def hotel(r: Resolver, clause: Clause) -> None:
     if r.plan and not when and not r.trip.destinations[1:]:
         r.do(*map(removing, r.plan.trip.all_of(Hotel)))
     return r.wish(Hotel(place=place, near=near, nights=count, paid=cost, friends=clause.act == "friends", **when))
+
+
+def leave_beds_out(r: Resolver) -> None:
+    """A budget that is "excluding the hotel" makes the beds the traveller's own affair, at no cost to the plan."""
+    near = r.trip.last_of(StayNear)
+    for each in r.trip.all_of(Hotel) or [Hotel(near=near.place if near else None)]:
+        r.wish(each.model_copy(update={"paid": Money(amount=0)}))
+    r.reading.notes.append(assumption("beds_extra"))

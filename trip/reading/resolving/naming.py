@@ -77,10 +77,10 @@ class Naming(Resolution):
         return found.pop() if len(found) == 1 else None
 
     def _famous(self, word: str) -> str | None:
-        """The one great sight with this word in its name: "the castle", "the Eye"."""
+        """The one great sight with this word in its name, or for a capital the greatest: "the castle", "the Tower"."""
         sights = (place for guide in self.guides for place in guide.of_kind("sight")[:FAMOUS])
         found = [place.name for place in sights if word.lower() in place.label("en").lower().split()]
-        return found[0] if len(found) == 1 else None
+        return found[0] if len(found) == 1 or (found and word.istitle()) else None
 
     def subjects(self, clause: Clause) -> list[str]:
         """The places that a clause names, unless it points at a slot."""

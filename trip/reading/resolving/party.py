@@ -97,9 +97,20 @@ def _heads(named: list[Mention]) -> Counter[str]:
     return heads
 
 
+def _is_an_hour(r: Resolver, value: Value, clause: Clause) -> bool:
+    """As in "who naps 1-3pm". The reply then names those words."""
+    words = r.quoted(clause.words)
+    nap = next(words.find("timing.nap"), None)
+    rest = words.shown[nap.start() :] if nap else ""
+    is_hour = value.words in rest and not r.quoted(rest).has("party.aged")
+    r.unused += [rest] * is_hour
+    return is_hour
+
+
 def _ages(r: Resolver, clauses: list[Clause]) -> tuple[list[int], list[int]]:
     """The children's and the elders'."""
-    ages = [age for clause in clauses for value in clause.all("age") for age in r.read(value, ages_of) or ()]
+    said = [value for clause in clauses for value in clause.all("age") if not _is_an_hour(r, value, clause)]
+    ages = [age for value in said for age in r.read(value, ages_of) or ()]
     inside = (r.quoted(v.words) for c in clauses for v in c.all("child") if not c.all("age"))  # "a 6-year-old"
     ages += [age for text in inside if text.has("party.aged") for age in ages_of(text)[-1:]]
     return [age for age in ages if age < 18], [age for age in ages if ELDER <= age <= 120]
@@ -135,6 +146,10 @@ def _size(r: Resolver, named: list[Mention], heads: Counter[str]) -> int:
     is_counted = are_peers or any(
         each.people.who == "adult" and each.people.counted and not each.joined for each in named
     )
+    was = r.trip.party
+    if r.plan and was and was.children and all(each.people.group == "child" for each in named):
+        is_retold = any(each.people.counted for each in named)  # "we have only one child"
+        return r.trip.travellers + (heads["child"] - len(was.children)) * is_retold
     if r.plan and not is_counted and r.trip.travellers > 1:  # whoever is only mentioned is in the party, if they fit
         fits = heads.total() < r.trip.travellers or not heads["child"]
         return max(r.trip.travellers, heads.total()) + heads.total() * (not fits)

@@ -15,6 +15,7 @@ from tripwright.trip.reading.recognisers.places import topics_of
 from tripwright.trip.reading.resolving import (
     calendar,
     journeys,
+    lodging,
     money,
     party,
     route,
@@ -44,6 +45,8 @@ def resolve(clauses: Sequence[Clause], text: Text, situation: Situation) -> Read
     others = [clause for clause in clauses if clause.act not in ("undo", "redo", "story", "thanks", "yes", "no")]
     undos = [clause for clause in clauses if clause.act in ("undo", "redo")][-1:]
     clauses = undos or _joined(clauses)  # the rest would be of a plan that the traveller has not seen again yet
+    of_beds = [c for c in clauses if not c.act.startswith("ask_") and Text(c.words, text).has("money.beds_extra")]
+    clauses = [clause for clause in clauses if clause.values or clause not in of_beds]
     r = Resolver(clauses, text, situation)
     r.unused += [clause.words for clause in others if undos]
     for basics in (
@@ -68,6 +71,8 @@ def resolve(clauses: Sequence[Clause], text: Text, situation: Situation) -> Read
                 raise
             r.unused.append(clause.words)  # a first plan does not wait for a detail
         _remember(r, clause)
+    if of_beds:
+        lodging.leave_beds_out(r)
     r.unused += _stray_sums(r)
     _language(r)
     if unused := list(dict.fromkeys(map(excerpt, r.unused)))[:MOST_UNUSED]:
