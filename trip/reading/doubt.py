@@ -1,5 +1,6 @@
 """Chooses among a message's readings. Where it is not clear which was meant, the traveller chooses."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tripwright.trip.editing.acts import Act, Ask, Edit, Set, adding
@@ -53,15 +54,18 @@ class Trial(NamedTuple):
         """Equal for readings that change the same things. A question changes nothing."""
         if isinstance(self.result, IncompleteError):
             return frozenset([self.result.note.key, *(each.act for each in self.result.clauses if each.act != "story")])
-        changes = (act for act in self.result.acts if not isinstance(act, Ask) or act.about == "forget")
-        questions = (question.note.key for question in self.result.questions)
-        return frozenset([*(_plainly(act) for act in changes if not _is_language(act, self.result)), *questions])
+        return changes(self.result) | {question.note.key for question in self.result.questions}
 
     @property
     def is_sound(self) -> bool:
         words = excerpt(self.guess.clauses[0].words)
         unread = isinstance(self.result, IncompleteError) or words in self.result.unread
         return not unread or self.guess.clauses[0].act == "cannot"
+
+
+def changes(reading: Reading) -> frozenset[object]:
+    acts = (act for act in reading.acts if not isinstance(act, Ask) or act.about == "forget")
+    return frozenset(_plainly(act) for act in acts if not _is_language(act, reading))
 
 
 def _is_language(act: Act, reading: Reading) -> bool:
@@ -104,7 +108,9 @@ def decided(segments: list[Segment], text: Text, situation: Situation) -> Readin
             continue
         likely = [(each.guess, each.result) for each, chance in ranked[:3] if chance >= WORTH_OFFERING]
         options = [
-            Offered(labels=_labels(guess), reading=result) for guess, result in likely if isinstance(result, Reading)
+            Offered(labels=labels(guess.clauses), reading=result)
+            for guess, result in likely
+            if isinstance(result, Reading)
         ]
         has_rival = any(each.effect != without.effect and chance >= 0.15 for each, chance in ranked)
         if is_idle and not has_rival:
@@ -159,7 +165,7 @@ def _needed(effect: frozenset[object], situation: Situation) -> float:
     return SURE_AT_FIRST if not situation.plan else SURE if _BASICS.isdisjoint(changed) else SURE_OF_BASICS
 
 
-def _labels(guess: Guess) -> dict[str, str]:
+def labels(clauses: Sequence[Clause]) -> dict[str, str]:
     def label(say: Voice) -> str:
         parts = (
             say(
@@ -171,7 +177,7 @@ def _labels(guess: Guess) -> dict[str, str]:
                 else "story",
                 values=[v.words for v in clause.values],
             )
-            for clause in guess.clauses
+            for clause in clauses
         )
         return say.word("joints", "clause").join(parts)
 

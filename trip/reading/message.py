@@ -7,7 +7,7 @@ from tripwright.trip.model.names import name_key
 from tripwright.trip.reading import forms
 from tripwright.trip.reading.clauses import Clause, Segment
 from tripwright.trip.reading.doubt import decided
-from tripwright.trip.reading.model_reading import with_a_model
+from tripwright.trip.reading.model_reading import checked, with_a_model
 from tripwright.trip.reading.offers import Offer, Offered
 from tripwright.trip.reading.reading import Reading
 from tripwright.trip.reading.recognisers.finds import finds
@@ -28,11 +28,14 @@ def read(
     if situation.asked and (city := picked_city(situation.asked.options, text, situation.atlas)):
         return Reading(acts=[Set(destinations=(city,))])
     is_asked = offer or situation.asked or (situation.known and not situation.plan)
-    segments = _segments(text, "asked" if is_asked else "plan" if situation.plan else "new", situation, by_model)
+    fields, local, prose = _segments(text, "asked" if is_asked else "plan" if situation.plan else "new", situation)
+    segments = [*fields, *with_a_model(local, by_model, prose)]
     if offer and (answered := against(offer, segments, text, situation)) is not None:
         return answered
     segments = [as_answer(segment, situation) for segment in segments]
     found = decided(segments, text, situation)
+    if by_model:
+        found = checked(found, [as_answer(segment, situation) for segment in (*fields, *local)], text, situation)
     if situation.known and isinstance(found, Reading) and _starts_afresh(found, text, situation):
         found = read(message, Situation(situation.today, situation.atlas), None, by_model)
         for reading in [found] if isinstance(found, Reading) else (option.reading for option in found.options):
@@ -49,7 +52,8 @@ def picked(offer: Offer, text: Text) -> Offered | None:
     return next(named, None)
 
 
-def _segments(text: Text, context: str, situation: Situation, by_model: Sequence[Clause]) -> list[Segment]:
+def _segments(text: Text, context: str, situation: Situation) -> tuple[list[Segment], list[Segment], Text]:
+    """A form's fields, the local reader's segments of the rest, and that rest."""
     from tripwright.trip.reading.local import network, tagger  # NumPy is slow to import, and typed acts need none
 
     found = finds(text, situation.atlas)
@@ -63,8 +67,7 @@ def _segments(text: Text, context: str, situation: Situation, by_model: Sequence
     ]
     inside = {at for name in names if any(map(str.isdigit, name.value)) for at in range(name.start, name.end)}
     found = [claim for claim in found if claim.start not in inside]
-    local = list(tagger.segments(text, found, context, network.shipped()))
-    return [*fields, *with_a_model(local, by_model, text)]
+    return list(fields), list(tagger.segments(text, found, context, network.shipped())), text
 
 
 def _starts_afresh(reading: Reading, text: Text, situation: Situation) -> bool:

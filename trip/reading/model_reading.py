@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from tripwright.trip.reading.clauses import ROLES, Clause, Guess, Segment
+from tripwright.trip.model.notes import warning
+from tripwright.trip.reading.clauses import ROLES, Clause, Guess, Segment, excerpt
+from tripwright.trip.reading.doubt import changes, decided, labels
+from tripwright.trip.reading.offers import Offer, Offered
+from tripwright.trip.reading.reading import Reading
+from tripwright.trip.reading.resolving.resolution import Situation
 from tripwright.trip.reading.text import Text
 
 MOST_CLAUSES = 40
-_IDLE = {"story", "cannot", "ask_other"}  # the local reader made nothing of the words
 SURE_AGAINST_A_MODEL = 0.9  # the local reader's confidence from which a model that disagrees is doubted
-SURE_AGAINST_A_STORY = 0.6  # the same where the model takes the words to ask for nothing, as a small one often does
 
 
 def with_a_model(local: list[Segment], clauses: Sequence[Clause], text: Text) -> list[Segment]:
@@ -21,27 +24,33 @@ def with_a_model(local: list[Segment], clauses: Sequence[Clause], text: Text) ->
         return max(0, min(a.end, b.end) - max(a.start, b.start))
 
     for number, segment in enumerate(own):
-        acts, rivals = _acts(segment), [each for each in local if 2 * shared(each, segment) > each.end - each.start]
-        beside = {claim for each in own if any(shared(each, rival) for rival in rivals) for claim in _claims(each)}
-        needed = SURE_AGAINST_A_STORY if acts == {"story"} else SURE_AGAINST_A_MODEL
-        sure = [each for each in rivals if each.guesses[0].confidence >= needed and _acts(each) - _IDLE]
-        # No model may erase a memory on its own word.
-        if any(not _claims(each) <= beside for each in sure) or "forget" in acts:
-            other = tuple(clause for each in rivals for clause in each.guesses[0].clauses)
-            own[number] = segment._replace(
-                guesses=[Guess(segment.guesses[0].clauses, 0.5), Guess(other, 0.5)][: 1 + bool(other)]
-            )
+        if any(clause.act == "forget" for clause in segment.guesses[0].clauses):  # no model may do so on its own word
+            other = tuple(clause for each in local if shared(each, segment) for clause in each.guesses[0].clauses)
+            own[number] = segment._replace(guesses=[Guess(segment.guesses[0].clauses, 0.5), Guess(other, 0.5)])
     left = [each for each in local if 2 * sum(shared(each, segment) for segment in own) <= each.end - each.start]
     return sorted([*own, *left], key=lambda segment: segment.start)
 
 
-def _acts(segment: Segment) -> set[str]:
-    return {clause.act for clause in segment.guesses[0].clauses}
+def checked(found: Reading | Offer, local: list[Segment], text: Text, situation: Situation) -> Reading | Offer:
+    """A model's reading stands, unless code can use less of it than of the local one, or that one has more to say."""
+    own = decided(local, text, situation)
+    if isinstance(own, Offer):
+        return found
+    if isinstance(found, Offer):
+        return own if found.waiting else found
+    if sum(map(len, found.unread)) > sum(map(len, own.unread)):
+        return own
+    sure = decided([each for each in local if each.guesses[0].confidence >= SURE_AGAINST_A_MODEL], text, situation)
+    theirs, ours = changes(found), changes(own)
+    if theirs < ours or (isinstance(sure, Reading) and changes(sure) & ours - theirs):
+        options = tuple(Offered(labels=labels(_telling(each)), reading=each) for each in (found, own))
+        if options[0].labels != options[1].labels:
+            return Offer(question=warning("did_you_mean", words=excerpt(text.shown)), options=options)
+    return found
 
 
-def _claims(segment: Segment) -> set[str]:
-    """Its acts, and the roles of its values."""
-    return _acts(segment) | {value.role for clause in segment.guesses[0].clauses for value in clause.values}
+def _telling(reading: Reading) -> list[Clause]:
+    return [clause for clause in reading.clauses if clause.act != "story"] or reading.clauses[:1]
 
 
 def _quoted(clauses: Sequence[Clause], text: Text) -> Iterator[Segment]:

@@ -113,12 +113,18 @@ def test_a_model_that_contradicts_a_sure_local_reading_is_doubted(thinking, mode
     assert "Tour Eiffel" not in visits(thinking().ask(asked.pending.options[1], thread=first.thread))
 
 
-def test_a_model_that_drops_a_value_is_doubted(thinking, model):
-    text = "2 days in Paris, 900 euros"
+def test_a_model_that_finds_less_than_the_local_reader_is_doubted(thinking, model):
+    text = "2 days in Paris from 14 July"
     reading(model, clause("trip", text, days="2 days", to="Paris"))
     asked = thinking().ask(text)
     assert asked.pending.kind == "confirmation"
-    assert thinking().ask(asked.pending.options[1], thread=asked.thread).request.budget.amount == 900
+    assert thinking().ask(asked.pending.options[1], thread=asked.thread).request.start_date.day == 14
+
+
+def test_a_reading_that_code_cannot_use_gives_way_to_the_local_one(thinking, model):
+    text = "2 days in Paris for four people"
+    reading(model, clause("trip", text, days="2 days", to="Paris", mode="four people"))
+    assert thinking().ask(text).request.travellers == 4
 
 
 def test_a_model_can_read_a_question_or_an_undo(thinking, model, planner):

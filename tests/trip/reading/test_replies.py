@@ -10,6 +10,7 @@ from tripwright.trip.reading import message
 from tripwright.trip.reading.clauses import ROLES, Clause, Guess, Segment, Value
 from tripwright.trip.reading.resolving.handlers import HANDLERS
 from tripwright.trip.reading.resolving.resolution import Situation
+from tripwright.trip.reading.text import Text
 
 PARIS, TOWER, WORDS = "One day in Paris", "Tour Eiffel", "the Eiffel Tower, hm"
 
@@ -22,7 +23,7 @@ def unsure(monkeypatch):
     def guessing(**chances):
         place = Value(role="place", words="Eiffel Tower")
         guesses = [Guess((Clause(act=act, words=WORDS, values=(place,)),), chance) for act, chance in chances.items()]
-        doubted = [Segment(0, len(WORDS), guesses)]
+        doubted = [], [Segment(0, len(WORDS), guesses)], Text(WORDS)
         monkeypatch.setattr(
             message, "_segments", lambda text, *more: doubted if text.shown == WORDS else segments(text, *more)
         )
