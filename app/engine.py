@@ -5,7 +5,7 @@ import json
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import uuid4
 from weakref import WeakValueDictionary
 
@@ -27,14 +27,11 @@ from tripwright.nodes.job import ITINERARY, READY_ACTS, READY_REQUEST
 from tripwright.nodes.result import Result, with_reply
 from tripwright.nodes.state import State, Update
 from tripwright.nodes.trace import TraceRecord
-from tripwright.tools.lookup.itineraries import Given
-from tripwright.tools.lookup.itinerary_files import as_text
 from tripwright.tools.runtime.storable import storable
 from tripwright.tools.services import Services
 from tripwright.tools.settings import Mode
 from tripwright.trip.editing.acts import Act, Ask, Edit, Undo
 from tripwright.trip.errors import InputError, NotFoundError, reason
-from tripwright.trip.importing.forms import check_length
 from tripwright.trip.importing.pasted import is_itinerary
 from tripwright.trip.messages import LOCAL_USER, LONGEST_PASTE, MOST_CHARACTERS, check_message, check_name
 from tripwright.trip.model.itinerary import Itinerary
@@ -43,6 +40,9 @@ from tripwright.trip.reading.commands import says_continue
 from tripwright.trip.reading.reading import Reading
 from tripwright.trip.requests.request import Request, as_request
 from tripwright.trip.wording.phrases import Voice
+
+if TYPE_CHECKING:
+    from tripwright.tools.lookup.itineraries import Given
 
 Asked = str | HumanMessage | Request | Mapping[str, Any] | Sequence[Act | Mapping[str, Any]]
 MOST_ACTS = 50
@@ -77,8 +77,11 @@ def as_message(request: Asked, acts: Sequence[Act] = ()) -> HumanMessage:
     )
 
 
-def as_import(itinerary: Given | bytes, city: str | None = None) -> HumanMessage:
+def as_import(itinerary: "Given | bytes", city: str | None = None) -> HumanMessage:
     """Bytes are a file's."""
+    from tripwright.tools.lookup.itinerary_files import as_text
+    from tripwright.trip.importing.forms import check_length
+
     text = as_text(itinerary) if isinstance(itinerary, bytes) else itinerary
     try:
         text = text if isinstance(text, str) else to_json(storable(to_jsonable_python(text))).decode()

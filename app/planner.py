@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Generator, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, Self, get_args
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 from langchain_core.tools import BaseTool
 
@@ -16,13 +16,14 @@ from tripwright.graph.storage.backup import back_up, restore
 from tripwright.nodes.history.archive import TripSummary
 from tripwright.nodes.result import Result
 from tripwright.nodes.trace import TraceRecord
-from tripwright.tools.lookup.itineraries import Given, audit
-from tripwright.tools.lookup.itinerary_files import as_text
 from tripwright.tools.services import Services
 from tripwright.tools.settings import Mode, load_settings
 from tripwright.trip.editing.memory import Fact
 from tripwright.trip.errors import InputError
-from tripwright.trip.importing.findings import Audit
+
+if TYPE_CHECKING:  # reading itineraries is slow to import, and most runs read none
+    from tripwright.tools.lookup.itineraries import Given
+    from tripwright.trip.importing.findings import Audit
 
 
 class Planner:
@@ -82,13 +83,16 @@ class Planner:
             turn.cancel()
 
     def import_trip(
-        self, itinerary: Given | bytes, *, city: str | None = None, thread: str | None = None, user: str | None = None
+        self, itinerary: "Given | bytes", *, city: str | None = None, thread: str | None = None, user: str | None = None
     ) -> Result:
         """Makes a trip of anyone's itinerary: text, records or a file's bytes. `changes` lists the repairs."""
         return self.ask(as_import(itinerary, city), thread=thread, user=user)
 
-    def check(self, itinerary: Given | bytes, *, city: str | None = None) -> Audit:
+    def check(self, itinerary: "Given | bytes", *, city: str | None = None) -> "Audit":
         """Finds closed doors, impossible legs and wrong sums in anyone's itinerary."""
+        from tripwright.tools.lookup.itineraries import audit
+        from tripwright.tools.lookup.itinerary_files import as_text
+
         given = as_text(itinerary) if isinstance(itinerary, bytes) else itinerary
         return self._background.submit(lambda engine: audit(given, city, engine.services)).result()
 

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from tripwright.trip.scheduling.solver.problem import Problem, Tour, Visit
 from tripwright.trip.scheduling.solver.search import search
 
-ITERATIONS = 3000  # about a second
+ITERATIONS = 3000  # under a second; PyVRP has a second, or as long if that is more
 SCALE = 10  # times are whole tenths, so that no rounding decides what is feasible
 TOLL = 0.005  # of two routes with the same profit, prefer the shorter
 
@@ -106,7 +106,7 @@ def main() -> None:
         scores = {"Tripwright": score(rows, ours(rows, tours, args.iterations, args.seed))}
         seconds.append(time.perf_counter() - started)
         if not args.alone:
-            scores["PyVRP"] = score(rows, pyvrp(rows, tours, 1.0, args.seed))
+            scores["PyVRP"] = score(rows, pyvrp(rows, tours, max(seconds[-1], 1.0), args.seed))
         scores["published ILS"] = int(known["ils"])
         for name, value in scores.items():
             gaps.setdefault(name, []).append(100 * (1 - value / int(known["best_known"])))

@@ -16,6 +16,7 @@ from statistics import median
 from tripwright import Planner
 
 RUNS = 9
+IMPORT = [sys.executable, "-c", "import langgraph.graph"]
 TRIPS = {
     3: [
         "我想7月6号在成都玩三天，预算3000元左右",
@@ -27,17 +28,20 @@ TRIPS = {
 
 
 def warm(home: str) -> None:
+    """An import is timed beside each plan, since the machine's speed drifts."""
     with Planner(offline=True, today=date(2026, 7, 1), home=home) as planner:
         for days, requests in TRIPS.items():
             for request in requests:
-                seconds = []
+                seconds, imports = [], []
                 for _ in range(1 + RUNS):
                     started = time.perf_counter()
                     result = planner.ask(request)
                     seconds.append(time.perf_counter() - started)
+                    imports.append(measure(IMPORT, home)[0])
                     if result.status != "planned" or len(result.itinerary.days) != days:
                         raise SystemExit(f"not planned: {request}")
-                print(f"{days} days: median {median(seconds[1:]):.2f} s, slowest {max(seconds[1:]):.2f} s  {request}")
+                usual = median(seconds[1:])
+                print(f"{days} days: {usual:.2f} s, {usual / median(imports):.2f} times the import  {request}")
 
 
 def measure(command: list[str], home: str) -> tuple[float, float]:
@@ -55,7 +59,7 @@ def measure(command: list[str], home: str) -> tuple[float, float]:
 def cold(home: str) -> None:
     flags = [TRIPS[3][0], "--offline", "--today", "2026-07-01"]
     commands = {
-        "import langgraph.graph": [sys.executable, "-c", "import langgraph.graph"],
+        "import langgraph.graph": IMPORT,
         "tripwright": [str(Path(sys.executable).with_name("tripwright")), *flags],
         "scripts/run": [str(Path(__file__).parents[1] / "scripts/run"), *flags],
     }

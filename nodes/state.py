@@ -78,7 +78,7 @@ class State(Reports, Format1):
     model_calls: Annotated[list[ModelCall], add] = Field(default_factory=list)
 
     # One job's.
-    job: Job = Job()
+    job: Job = Field(default_factory=Job)
     notes: Annotated[list[Note], add] = Field(default_factory=list)
     calls: list[Call] = Field(default_factory=list)
     outcomes: Annotated[dict[str, Outcome], or_] = Field(default_factory=dict)

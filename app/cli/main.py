@@ -1,7 +1,9 @@
 """The command line."""
 
+import atexit
 import gc
 import io
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -227,3 +229,23 @@ def main() -> None:
     except TripwrightError as error:
         print(f"tripwright: {error}", file=sys.stderr)
         sys.exit(WRONG_USAGE)
+
+
+def run() -> None:
+    """`main`, as a process of its own."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the reader's matrices are too small to share out
+    status: list[int] = []
+
+    @atexit.register  # first, so that it runs last
+    def leave() -> None:
+        """Python would take a tenth of a second more to free every module."""
+        if status:
+            for stream in (each for each in (sys.stdout, sys.stderr) if not each.closed):
+                stream.flush()
+            os._exit(*status)
+
+    try:
+        main()
+    except SystemExit as ended:
+        status += [ended.code] if isinstance(ended.code, int) else []
+        raise

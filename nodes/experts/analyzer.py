@@ -3,12 +3,12 @@
 import asyncio
 from datetime import date
 from functools import partial
+from importlib import import_module
 
 from langchain_core.tools import ToolException
 
 from tripwright.nodes.context import Context
 from tripwright.nodes.experts.expert import Expert
-from tripwright.nodes.experts.importing import imported
 from tripwright.nodes.experts.placing import with_bookings_placed
 from tripwright.nodes.experts.reports import Analysis
 from tripwright.nodes.experts.suggesting import with_suggestions
@@ -77,11 +77,14 @@ async def analyzer(state: State, context: Context) -> Analysis:
 
 
 async def _imported(state: State, context: Context, today: date) -> Understanding | None:
-    given = state.job.itinerary
+    if not (given := state.job.itinerary):
+        return None
+    importing = await asyncio.to_thread(import_module, "tripwright.nodes.experts.importing")  # slow, and seldom needed
     try:
-        return await imported(state, context, today) if given else None
+        found: Understanding = await importing.imported(state, context, today)
+        return found
     except NoStopsError:
-        if given and given.pasted and len(state.job.text) <= MOST_CHARACTERS:
+        if given.pasted and len(state.job.text) <= MOST_CHARACTERS:
             return None
         raise
 

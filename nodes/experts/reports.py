@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from tripwright.trip.checking.check import Violation
 from tripwright.trip.destinations.suggestions import Suggestion
@@ -131,8 +131,6 @@ class Verdict(Report):
 class Reports(BaseModel):
     """Each expert's latest."""
 
-    model_config = ConfigDict(defer_build=True)
-
     analysis: Analysis | None = None
     routing: RouteChoice | None = None
     forecast: Forecast | None = None
@@ -143,7 +141,7 @@ class Reports(BaseModel):
     @property
     def all_reports(self) -> dict[str, Any]:
         """By channel."""
-        return {name: report for name, report in self if name in Reports.model_fields}
+        return {name: getattr(self, name) for name in _CHANNELS}
 
     @property
     def understanding(self) -> Understanding:
@@ -152,6 +150,9 @@ class Reports(BaseModel):
     @property
     def trip(self) -> Trip:
         return self.understanding.trip
+
+
+_CHANNELS = tuple(Reports.model_fields)
 
 
 def needed(report: R | None) -> R:

@@ -1,7 +1,6 @@
 """Reads a guide's folder. docs/guides.md describes the format."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import time
@@ -9,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import tomli
 from pydantic import ValidationError
 
 from tripwright.tools.guides.sheets import Sheet, SheetRow
@@ -85,7 +85,7 @@ class GuideFolder:
     def __post_init__(self) -> None:
         file = self.path / "guide.toml"
         try:
-            self._about = tomllib.loads(read_text(file))
+            self._about = tomli.loads(read_text(file))
             if (written := str(self._about.get("format", 1))) not in ("1", str(GUIDE_FORMAT)):
                 raise GuideError(
                     f"{file} has format {self._about['format']!r}; this version reads up to format {GUIDE_FORMAT}."
@@ -93,7 +93,7 @@ class GuideFolder:
             self._format, self.columns = int(written), place_columns(int(written))
             city = City.model_validate({key: value for key, value in self._about.items() if key in City.model_fields})
             self.city = gazetteer().with_subdivision(city)
-        except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
+        except (OSError, UnicodeError, tomli.TOMLDecodeError) as error:
             raise GuideError(f"{file} cannot be read: {error}") from None
         except ValidationError as error:
             raise GuideError(f"{file}: {reason(error)}.") from None
@@ -141,8 +141,8 @@ class GuideFolder:
         if self._format < 2 or not file.exists():
             return {}
         try:
-            return _Advice.model_validate({"topics": tomllib.loads(read_text(file))}).topics
-        except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
+            return _Advice.model_validate({"topics": tomli.loads(read_text(file))}).topics
+        except (OSError, UnicodeError, tomli.TOMLDecodeError) as error:
             raise GuideError(f"{file} cannot be read: {error}") from None
         except ValidationError as error:
             raise GuideError(f"{file}: {reason(error)}.") from None

@@ -4,21 +4,25 @@ import re
 from datetime import date
 
 from tripwright.trip.errors import InputError
-from tripwright.trip.importing.forms import is_calendar, read_outline
 from tripwright.trip.importing.outline import DayOutline
-from tripwright.trip.importing.scraps import is_chinese, read_hours, scrap
 
 _OPENING = 20_000  # characters that tell
 _ENTRY = re.compile(r"→|、|,|;| then | and ")
+_SHORT = 100  # letters, below which one line is a request
 _LONG = 400  # letters, beyond which days with one stop each are no request
 
 
 def is_itinerary(message: str) -> bool:
     """It is mostly days, one after another, that say what is done and not what to change."""
+    if "\n" not in message.strip() and len(message) < _SHORT / 2:
+        return False  # before the readers below are imported, which is slow
+    from tripwright.trip.importing.forms import is_calendar, read_outline
+    from tripwright.trip.importing.scraps import is_chinese, read_hours, scrap
+
     if is_calendar(message):
         return True
     size = len(message) * (1 + is_chinese(message))
-    if "\n" not in message.strip() and size < 100:
+    if "\n" not in message.strip() and size < _SHORT:
         return False
     try:
         outline = read_outline(message if message.lstrip()[:1] in "[{" else message[:_OPENING], date(2000, 1, 1))

@@ -1,8 +1,9 @@
 """What each language says and understands, as tables. They are constants of the package, read once."""
 
-import tomllib
 from importlib.resources import files
 from typing import Any
+
+import tomli
 
 from tripwright.trip.model.names import Language
 
@@ -12,7 +13,7 @@ LANGUAGES: tuple[Language, ...] = ("zh", "en")
 
 
 def _table(language: Language, name: str) -> Entries:
-    return tomllib.loads((files(__name__) / language / f"{name}.toml").read_text("utf-8"))
+    return tomli.loads((files(__name__) / language / f"{name}.toml").read_text("utf-8"))
 
 
 VOCABULARIES = {language: _table(language, "vocabulary") for language in LANGUAGES}

@@ -1,12 +1,13 @@
 """What a reader makes of a message: clauses, each with an act and with values in the traveller's own words."""
 
-import tomllib
 from importlib.resources import files
 from typing import NamedTuple
 
+import tomli
+
 from tripwright.trip.model.base import Frozen
 
-LABELS = tomllib.loads((files(__package__) / "labels.toml").read_text("utf-8"))
+LABELS = tomli.loads((files(__package__) / "labels.toml").read_text("utf-8"))
 ROLES: dict[str, list[str]] = {act: roles.split() for act, (_, roles) in LABELS["acts"].items()}
 """Those that each act may have."""
 

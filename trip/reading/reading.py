@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any, Literal, cast
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from tripwright.trip.destinations.wants import OpenRoute, Seeking
 from tripwright.trip.editing.acts import Act, Ask, Change, Edit, Set, Undo
@@ -28,8 +28,6 @@ class Lookup(Frozen):
 
 
 class Reading(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
     acts: list[Act] = []
     lookups: list[Lookup] = []
     questions: list[Question] = []

@@ -1,10 +1,9 @@
 """What makes a sight appeal. Appeal is in points, the scale of all the scheduler's prizes."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class AppealWeights:
+class AppealWeights(NamedTuple):
     """A sight's worth by its standing in the guide, its length and the party's tastes."""
 
     top_prize: float = 220

@@ -44,9 +44,10 @@ class Hop:
     ) -> None:
         a = a.exit if a.exit and a.id != b.id else a
         self.a, self.b, self.city, self._measures, self._waters, self._fares = a, b, centre, measures, waters, fares
-        self.km = 0 if a.is_own_car or b.is_own_car else km(a, b)
-        if a.id != b.id and any(each.is_placeholder and each.is_own_stop for each in (a, b)):
-            self.km = max(self.km, UNPLACED_KM)
+        self.km, self.is_mapped = km(a, b), not (a.is_placeholder or b.is_placeholder)
+        if not self.is_mapped:
+            is_unplaced = a.id != b.id and any(each.is_placeholder and each.is_own_stop for each in (a, b))
+            self.km = max(0 if a.is_own_car or b.is_own_car else self.km, UNPLACED_KM if is_unplaced else 0)
         self.same_spot = self.km < SAME_SPOT_KM
         self.by_boat = "ferry" in (a.reach_by, b.reach_by) and a.island != b.island
         self.day_trip: Place | None = None
@@ -74,10 +75,6 @@ class Hop:
         return "station" in (self.a.kind, self.b.kind)
 
     @property
-    def is_mapped(self) -> bool:
-        return not (self.a.is_placeholder or self.b.is_placeholder)
-
-    @property
     def conveyance(self) -> Conveyance | None:
         if self.by_boat:
             return "ferry"
@@ -96,8 +93,10 @@ class Hop:
         start, near, far = self._pace(mode)
         if self._waters and self.km < 4 and any(water.divides(self.a, self.b) for water in self._waters):
             start += _OVER_WATER[mode]
-        least = self._reach * _SAME_ROAD.get(self.day_trip.reach_by, 0) if self.day_trip else 0
-        return max(1, ceil(max(least, start + near * min(self.km, 10) + far * max(0, self.km - 10))))
+        minutes = start + near * self.km if self.km <= 10 else start + near * 10 + far * (self.km - 10)
+        if self.day_trip:
+            minutes = max(minutes, self._reach * _SAME_ROAD.get(self.day_trip.reach_by, 0))
+        return ceil(minutes) or 1
 
     def _pace(self, mode: TravelMode) -> tuple[float, float, float]:
         (start, near, far), fares = _PACES[mode], self._fares

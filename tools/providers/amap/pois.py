@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from tripwright.tools.providers.amap.client import SOURCE, position, text
 from tripwright.tools.providers.categories import food_facts, sight_facts
-from tripwright.tools.providers.prose.hours import read_hours
 from tripwright.trip.model.place import Kind, Place
 
 # By the start of the type code; the first that fits is taken. 110209 is a photo spot.
@@ -84,6 +83,8 @@ def _poi(fields: Any, nature: bool) -> Poi | None:
         # `cost` is what people spend a head, which is no ticket and no room.
         facts = food_facts(cuisines, diets) | {"price": _number(text(business, "cost")) or None}
     if kind in ("sight", "food"):
+        from tripwright.tools.providers.prose.hours import read_hours  # its patterns are slow to compile
+
         # Today's hours say nothing of other days, so they do not stand in for the week's.
         facts |= read_hours(text(business, "opentime_week", "opentime2"))._asdict()
     lat, lon = position(text(fields.get("navi") or fields, "entr_location") or text(fields, "location"))

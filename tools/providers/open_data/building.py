@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeVar
 
 from tripwright.tools.guides.usual_prices import bare_guide
 from tripwright.tools.providers.matching import distinct, is_same
-from tripwright.tools.providers.open_data import listings
 from tripwright.tools.providers.open_data.amenities import food, is_food, is_stay, stations, stays, with_metro
 from tripwright.tools.providers.open_data.articles import Article, Spot
 from tripwright.tools.providers.open_data.element import Element
@@ -96,6 +95,8 @@ class OpenData:
 
 def _gathered(mapped: list[Element], articles: list[Article], known: list[Element], city: City) -> list[Element]:
     """Each thing once. The map has the best positions and hours, so its account comes first."""
+    from tripwright.tools.providers.open_data import listings  # its patterns are slow to compile
+
     spots = {key: Spot(each.lat, each.lon) for each in (*known, *mapped) for key in _keys(each)}
     found = list(mapped)
     places = [each.place(_kind(each)) for each in found]

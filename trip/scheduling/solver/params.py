@@ -1,16 +1,17 @@
 """How the search moves. Shares and chances are from 0 to 1; points are the problem's prizes."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class SearchParams:
+class SearchParams(NamedTuple):
     """The annealing, then how a move ruins, then how it recreates."""
 
-    start_temperature: float = 0.25
+    start_temperature: float = 0.55
     """Share of a typical prize; higher accepts worse solutions early on."""
-    end_temperature: float = 0.015
+    end_temperature: float = 0.06
     """Share of a typical prize; higher settles less at the end."""
+    returns: int = 4
+    """Times that the second half of a search goes back to the best solution; higher strays less from it."""
     squeeze_chance: float = 0.3
     """Chance of rebuilding around a lacking required visit; higher tries harder to fit it."""
     most_squeezed_tours: int = 2
@@ -35,6 +36,8 @@ class SearchParams:
     """That chance plus the chance of trying them by prize a minute; higher favours short visits."""
     travel_factor: float = 2
     """Times that the travel to a group counts in its nearness; higher favours the closest."""
+    prize_power: float = 2
+    """Power of a group's prize in that order; higher tries the great ones first more surely."""
     most_noise_floor: float = 0.6
     """Bound on the fixed part of each group's random factor; higher shuffles the order less."""
     theme_first_chance: float = 0.5
@@ -45,9 +48,9 @@ class SearchParams:
     """Chance that those go in even at a loss; higher opens up far parts of the map more often."""
     other_tours: int = 3
     """Untouched tours that are offered the dropped visits; higher rehomes more, more slowly."""
-    time_price: float = 0.02
+    time_price: float = 0.004
     """Points a minute when two insertions are compared; higher prefers the one that takes less time."""
-    fillers_a_site: int = 4
+    fillers_a_site: int = 3
     """Fillers tried beside each site of a route; higher chooses better, more slowly."""
     filler_toll_factor: float = 1.5
     """Times that its toll counts in picking those; higher prefers near fillers to good ones."""

@@ -1,6 +1,6 @@
 """One tour's visits in order, timed so that an insertion is tested in constant time."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import combinations, pairwise
 from math import inf
@@ -161,6 +161,11 @@ class Route:
                 if score > top and visit.cost + fare[before][site] + fare[site][after] - fare[before][after] <= spare:
                     top, best = score, (score, gain, visit, position)
         return best
+
+    def sites_around(self, earliest_end: float, latest_start: float) -> list[int]:
+        """Those next to which a visit with these limits could go."""
+        first, last = bisect_left(self.latest, earliest_end), bisect_right(self.departs, latest_start)
+        return self.sites[first : last + 1] if first < last else []
 
     def _out_of_turn(self, turn: int, position: int) -> int:
         return sum((each.turn > turn) == (n < position) for n, each in enumerate(self.visits) if each.turn)

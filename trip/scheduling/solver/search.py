@@ -30,9 +30,12 @@ def search(
     iterations = iterations * len(moves.open) // len(problem.tours)
     cooling = (params.end_temperature / params.start_temperature) ** (1 / max(iterations, 1))
     stopped = is_stopped.get()
-    for _ in range(iterations):
+    returns = {round(iterations * (1 + n / params.returns) / 2) for n in range(params.returns)}
+    for iteration in range(iterations):
         if stopped():
             raise StoppedError
+        if iteration in returns:
+            current, current_value = best, best_value
         candidate = moves.neighbour(current)
         value = candidate.value
         if candidate.spare >= 0 and value > current_value + temperature * log(1 - moves.random.random()):
@@ -72,6 +75,11 @@ class Moves:
             }
             for fillers in self.fillers
         ]
+        self.limits = [
+            {slot: (min(v.opens + v.minutes for v in ways), max(v.closes for v in ways)) for slot, ways in each.items()}
+            for each in self.fillers
+        ]
+        """By tour and slot: the earliest that a filler ends, and the latest that one starts."""
         self.kept = [sorted((v for v in tour.visits if v.kept), key=lambda v: v.opens) for tour in problem.tours]
         self._has_kept = any(self.kept)
         self.tied = {
@@ -81,6 +89,7 @@ class Moves:
         for group, visit in self.finest.items():
             self.sequels.setdefault(visit.leader, []).append(group)
         self._has_aims = bool(problem.quotas) or any(v.theme != NONE or v.required for v in self.finest.values())
+        self.worth = {group: max(visit.prize, 0) ** params.prize_power for group, visit in self.finest.items()}
         self.required = [group for group, visit in self.finest.items() if visit.required]
         prizes = [visit.prize for visit in self.finest.values() if visit.prize > 0 and not visit.required]
         self.typical_prize = mean(prizes or [problem.order_price / 2 or 1])
@@ -214,15 +223,15 @@ class Moves:
         self._insert(solution, [visit.group for visit in dropped], others)
 
     def _order(self, groups: list[int], dropped: list[Visit]) -> list[int]:
-        draw, finest, params = self.random.random, self.finest, self.params
+        draw, finest, worth, params = self.random.random, self.finest, self.worth, self.params
         choice = draw()
         if choice < params.by_nearness_below and dropped:
             near, factor = self.problem.travel[self.random.choice(dropped).site], params.travel_factor
-            keys = {g: finest[g].prize / (finest[g].minutes + factor * near[finest[g].site] + 1) for g in groups}
+            keys = {g: worth[g] / (finest[g].minutes + factor * near[finest[g].site] + 1) for g in groups}
         elif choice < params.by_rate_below:
-            keys = {g: finest[g].prize / (finest[g].minutes + 1) for g in groups}
+            keys = {g: worth[g] / (finest[g].minutes + 1) for g in groups}
         else:
-            keys = {g: finest[g].prize for g in groups}
+            keys = worth
         floor = params.most_noise_floor * draw()
         return sorted(groups, key=lambda group: -keys[group] * (floor + draw()))
 
@@ -277,12 +286,12 @@ class Moves:
         return best
 
     def _fillers_for(self, solution: Solution, tour: int, slot: int) -> Iterable[Visit]:
-        """The best few beside each of the route's sites, and those of a theme that is still lacking."""
+        """The best few beside each site that the slot could adjoin, and those of a theme that is still lacking."""
         taken, spare, toll = solution.taken, solution.spare, self.problem.toll
         most, toll_factor = self.params.fillers_a_site, self.params.filler_toll_factor
         sought = self.sought[tour].get(slot, ())
         found = {visit: None for visit in sought if solution.lacks(visit) and visit.group not in taken}
-        for site in dict.fromkeys(solution.routes[tour].sites):
+        for site in solution.routes[tour].sites_around(*self.limits[tour].get(slot, (inf, inf))):
             if (near := self._near.get((tour, slot, site))) is None:
                 fillers = [
                     visit for visit in self.fillers[tour].get(slot, ()) if not visit.beside or visit.site == site

@@ -1,6 +1,5 @@
 """A route for each tour, with what the tours share: the groups, flavours, themes and the budget."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from tripwright.trip.scheduling.solver.problem import NONE, Problem, Visit
@@ -12,15 +11,11 @@ class Solution:
 
     def __init__(self, problem: Problem, routes: Sequence[Route]) -> None:
         self.problem, self.routes = problem, list(routes)
-        self.cost = sum(route.cost for route in routes)
-        visits = [visit for route in routes for visit in route.visits]
-        self.taken = {visit.group for visit in visits} - {NONE}
-        self.flavours = Counter([visit.flavour for visit in visits if visit.flavour != NONE])
-        self.makeshift = sum([visit.makeshift for visit in visits])
-        self.themes = {NONE, *[visit.theme for visit in visits]}
-        self.counts = [0] * len(problem.quotas)
-        for quota in [quota for visit in visits for quota in visit.quotas] if problem.quotas else ():
-            self.counts[quota] += 1
+        self.cost, self.makeshift, self.counts = 0.0, 0, [0] * len(problem.quotas)
+        self.taken, self.themes, self.flavours = set[int](), {NONE}, dict[int, int]()
+        for route in routes:
+            self.cost += route.cost
+            self._count(route.visits)
 
     @classmethod
     def empty(cls, problem: Problem) -> "Solution":
@@ -85,11 +80,16 @@ class Solution:
         before = self.routes[tour]
         self.routes[tour] = after = before.including(visit, position)
         self.cost += after.cost - before.cost
-        self.themes.add(visit.theme)
-        self.makeshift += visit.makeshift
-        for quota in visit.quotas:
-            self.counts[quota] += 1
-        if visit.group != NONE:
-            self.taken.add(visit.group)
-        if visit.flavour != NONE:
-            self.flavours[visit.flavour] += 1
+        self._count((visit,))
+
+    def _count(self, visits: Sequence[Visit]) -> None:
+        for visit in visits:
+            if visit.group != NONE:
+                self.taken.add(visit.group)
+            if visit.theme != NONE:
+                self.themes.add(visit.theme)
+            if visit.flavour != NONE:
+                self.flavours[visit.flavour] = self.flavours.get(visit.flavour, 0) + 1
+            self.makeshift += visit.makeshift
+            for quota in visit.quotas:
+                self.counts[quota] += 1

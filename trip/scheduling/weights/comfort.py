@@ -1,10 +1,9 @@
 """How the budget is turned into a level of comfort and a hotel."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class HotelWeights:
+class HotelWeights(NamedTuple):
     """A hotel is judged by its mean distance from the best sights, in kilometres."""
 
     price_miss_km: float = 6
@@ -17,8 +16,7 @@ class HotelWeights:
     """Kilometres within which a listed area serves for the one asked for; higher accepts farther ones."""
 
 
-@dataclass(frozen=True, slots=True)
-class SpendingWeights:
+class SpendingWeights(NamedTuple):
     """The rough cost of a stay, which picks the level, and what time on the way is worth."""
 
     days_on_journeys: float = 0.6

@@ -1,10 +1,9 @@
 """What makes a good day: short legs, an even load, and each sight at a good hour."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class LegWeights:
+class LegWeights(NamedTuple):
     """The toll of going between two sites. Distance counts even by taxi, or days would zigzag."""
 
     near_km: float = 3
@@ -47,8 +46,7 @@ class LegWeights:
     """Minutes of the longest sight that may follow a day trip free; higher allows longer ones."""
 
 
-@dataclass(frozen=True, slots=True)
-class DayWeights:
+class DayWeights(NamedTuple):
     """A day's load, and where its spare time goes."""
 
     empty_penalty: float = 1e5
@@ -83,8 +81,7 @@ class DayWeights:
     """Factor on its usual minutes up to which a sight fills a wait; higher leaves fewer breaks."""
 
 
-@dataclass(frozen=True, slots=True)
-class HourWeights:
+class HourWeights(NamedTuple):
     """The share of a sight's prize that is left at a poor hour or lost to the weather."""
 
     least_required_share: float = 0.1

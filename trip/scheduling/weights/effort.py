@@ -1,13 +1,12 @@
 """How long the scheduler searches."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class SearchEffort:
+class SearchEffort(NamedTuple):
     """An iteration is one of the search's moves."""
 
-    iterations_a_day: int = 290
+    iterations_a_day: int = 210
     """Iterations for each day of a new plan; higher finds better plans, more slowly."""
     probes_a_day: int = 100
     """Iterations a day to find whether something fits at all; higher misses fewer fits."""

@@ -1,10 +1,9 @@
 """What a train or a flight costs beyond its fare. A useful minute is one in town in the middle of the day."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class JourneyWeights:
+class JourneyWeights(NamedTuple):
     """Hardship is in useful minutes, which the worth of an hour turns into money."""
 
     fringe_worth: float = 0.5
@@ -43,8 +42,7 @@ class JourneyWeights:
     """Money charged to a ride with no fare; higher prefers those with one."""
 
 
-@dataclass(frozen=True, slots=True)
-class HourWorths:
+class HourWorths(NamedTuple):
     """What one person would pay for an hour in town, in typical meals, when choosing journeys."""
 
     lavish: float = 3

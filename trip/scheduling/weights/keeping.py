@@ -1,10 +1,9 @@
 """What an earlier plan is worth, in points."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class KeepingWeights:
+class KeepingWeights(NamedTuple):
     """The stops above all, and then their times."""
 
     sight_prize: float = 130
@@ -32,8 +31,7 @@ class KeepingWeights:
 KEEPING = KeepingWeights()
 
 
-@dataclass(frozen=True, slots=True)
-class FollowingWeights:
+class FollowingWeights(NamedTuple):
     """For an imported itinerary. Each outweighs the planner's own tastes."""
 
     day_prize: float = 20_000

@@ -1,10 +1,9 @@
 """What a sight or a meal earns, in points."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class SightWeights:
+class SightWeights(NamedTuple):
     """How a sight's appeal becomes its prize."""
 
     required_prize: float = 1e7
@@ -47,8 +46,7 @@ class SightWeights:
     """Share of the prize that counts on the barest trip; higher lets that trip spend more."""
 
 
-@dataclass(frozen=True, slots=True)
-class MealWeights:
+class MealWeights(NamedTuple):
     """What a restaurant earns over a meal at no named place."""
 
     named_prize: float = 9
