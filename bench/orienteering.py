@@ -55,13 +55,13 @@ def score(rows: list[Row], routes: list[list[int]]) -> int:
 
 
 def ours(rows: list[Row], tours: int, iterations: int, seed: int) -> list[list[int]]:
-    travel = [[distance(a, b) for b in rows] for a in rows]
+    travel = [[float(distance(a, b)) for b in rows] for a in rows]
     visits = [Visit(n, row.opens, row.closes, row.service, row.profit, group=n) for n, row in enumerate(rows) if n]
     problem = Problem(
         tours=[Tour(0, 0, 0, rows[0].closes, visits)] * tours,
         travel=travel,
         toll=[[TOLL * tenths for tenths in line] for line in travel],
-        fare=[[0] * len(rows)] * len(rows),
+        fare=[[0.0] * len(rows)] * len(rows),
     )
     return [[visit.site for visit in route.visits] for route in search(problem, iterations, seed=seed).routes]
 

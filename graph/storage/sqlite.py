@@ -118,9 +118,12 @@ class Home:
         saver = self.checkpointer
         older = "thread_id = :t AND checkpoint_id < (SELECT MAX(checkpoint_id) FROM checkpoints WHERE thread_id = :t)"
         async with saver.lock:
+            # Steps are saved without waiting for the disk, which only a power cut could tell. A turn's end waits.
+            await saver.conn.executescript("PRAGMA synchronous = FULL")
             for table in ("writes", "checkpoints"):
                 await saver.conn.execute(f"DELETE FROM {table} WHERE {older}", {"t": thread})
             await saver.conn.commit()
+            await saver.conn.executescript("PRAGMA synchronous = NORMAL")
 
 
 def _thread_lock(home: Path, thread: str) -> AsyncFileLock:
@@ -163,6 +166,7 @@ async def open_home(home: Path) -> AsyncIterator[Home]:
             async with _lock(home, "setup"):  # two processes cannot both create the tables
                 saver = _Saver(await stack.enter_async_context(aiosqlite.connect(path, timeout=LOCK_WAIT)))
                 await saver.setup()
+                await saver.conn.executescript("PRAGMA synchronous = NORMAL")
                 path = home / "store.sqlite"
                 opening = aiosqlite.connect(path, timeout=LOCK_WAIT, isolation_level=None)
                 connection = await stack.enter_async_context(opening)

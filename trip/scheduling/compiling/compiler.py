@@ -225,10 +225,10 @@ class Compiler:
 
     def _way(self, a: Place, b: Place) -> tuple[float, float, float]:
         if (hop := self.brief.hop(a, b)).same_spot:
-            return 0, 0, 0
+            return 0.0, 0.0, 0.0
         mode, minutes, cost = self.transport.choose(hop)
         travel = on_grid(minutes + SLACK) if self.transport.allows(mode, minutes) else UNREACHABLE
-        return travel, _weariness(hop, minutes) + self.options.thrift * cost, cost
+        return float(travel), _weariness(hop, minutes) + self.options.thrift * cost, float(cost)
 
     @cached_property
     def _anchored(self) -> set[str]:

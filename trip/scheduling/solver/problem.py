@@ -9,7 +9,7 @@ Matrix = Sequence[Sequence[float]]
 NONE = -1
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)  # never changed, but a frozen one takes far longer to make
 class Visit:
     """One way to spend time at a site on one tour. A site with a better and a worse hour has two."""
 
@@ -37,6 +37,11 @@ class Visit:
     bond: float = 0  # what it loses of its prize if not
     patience: float = inf  # a longer wait for it is idle time
     turn: int = 0  # if not 0, it should come after the visits that have a lower one
+
+    def __post_init__(self) -> None:
+        """Python adds two floats faster than a float and an int."""
+        self.opens, self.closes, self.minutes = float(self.opens), float(self.closes), float(self.minutes)
+        self.cost, self.effort = float(self.cost), float(self.effort)
 
 
 @dataclass(frozen=True, slots=True)

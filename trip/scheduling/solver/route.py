@@ -32,7 +32,7 @@ class Route:
     def _run_forward(self) -> None:
         problem, tour = self.problem, self.tour
         travel, toll, fare = problem.travel, problem.toll, problem.fare
-        here, now = tour.start, tour.leave
+        here, now = tour.start, float(tour.leave)
         sites, departs, filled = [here], [now], []
         value = cost = effort = gaps = idle = stretch = 0.0
         feasible, empty, optional, hungry = True, True, False, inf
@@ -90,7 +90,7 @@ class Route:
     def _run_backward(self) -> None:
         """`latest[n]` is the last arrival at the stop after position n; `room` is the widest opening."""
         travel, departs = self.problem.travel, self.departs
-        after, limit = self.tour.end, self.tour.back
+        after, limit = self.tour.end, float(self.tour.back)
         latest = [limit] * len(departs)
         room = limit - departs[-1]
         for position in range(len(self.visits) - 1, -1, -1):

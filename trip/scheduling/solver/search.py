@@ -36,6 +36,7 @@ def search(
             raise StoppedError
         if iteration in returns:
             current, current_value = best, best_value
+            temperature *= iteration != max(returns)  # the last stretch takes only what is better
         candidate = moves.neighbour(current)
         value = candidate.value
         if candidate.spare >= 0 and value > current_value + temperature * log(1 - moves.random.random()):
@@ -172,7 +173,12 @@ class Moves:
         return {tour: solution.routes[tour].visits for tour in self._some_tours(count)}
 
     def _some_tours(self, count: int) -> list[int]:
-        return self.random.sample(self.open, min(len(self.open), count))
+        return self._some(self.open, count)
+
+    def _some(self, tours: list[int], count: int) -> list[int]:
+        """As `random.sample`, which takes several times as long."""
+        draw, left = self.random.random, list(tours)
+        return [left.pop(int(draw() * len(left))) for _ in range(min(count, len(tours)))]
 
     def _strings(self, solution: Solution, count: int) -> Removed:
         """A run of visits from each of several tours, each run near the same site."""
@@ -218,8 +224,7 @@ class Moves:
         self._insert(solution, groups[:early], tours, bold=draw() < params.bold_chance)
         self._fill(solution, tours)
         self._insert(solution, groups[early : self.breadth], tours)
-        others = [tour for tour in self.open if tour not in removed]
-        others = self.random.sample(others, min(len(others), params.other_tours))
+        others = self._some([tour for tour in self.open if tour not in removed], params.other_tours)
         self._insert(solution, [visit.group for visit in dropped], others)
 
     def _order(self, groups: list[int], dropped: list[Visit]) -> list[int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 class SearchEffort(NamedTuple):
     """An iteration is one of the search's moves."""
 
-    iterations_a_day: int = 210
+    iterations_a_day: int = 190
     """Iterations for each day of a new plan; higher finds better plans, more slowly."""
     probes_a_day: int = 100
     """Iterations a day to find whether something fits at all; higher misses fewer fits."""
