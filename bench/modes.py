@@ -92,6 +92,8 @@ def main() -> None:
                 rows.append((passed, spoilt, result.usage.model_calls, result.usage.tokens, seconds))
                 verdict = ("pass" if passed else "FAIL") + " spoilt" * spoilt
                 print("{:7}{:11}{:12}{:3} calls {:6} tokens {:6.1f} s".format(mode, name, verdict, *rows[-1][2:]))
+                if spoilt or not passed:
+                    print("   ", result.status, repr(result.reply[:200]), *result.warnings[:4])
             passes, spoils, calls, tokens, times = zip(*rows, strict=True)
             means = f"{mean(calls):.1f} | {mean(tokens):,.0f} | {mean(times):.1f} s"
             summary.append(f"| `{mode}` | {sum(passes)} of {len(rows)} | {sum(spoils)} | {means} |")

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from pydantic import BaseModel, ValidationError
 
-from tripwright.nodes.state import State
+from tripwright.nodes.state import Json, State
 from tripwright.nodes.trace import ModelCall, Tracer
 from tripwright.tools.llm.replies import Completion, ModelError, find_json
 from tripwright.tools.services import Services
@@ -66,12 +66,22 @@ class Llm:
         return reply
 
     async def extract(
-        self, agent: Agent, schema: type[T], messages: list[BaseMessage], *, most_tokens: int = 1500
+        self,
+        agent: Agent,
+        schema: type[T],
+        messages: list[BaseMessage],
+        *,
+        most_tokens: int = 1500,
+        shown: Json | None = None,
     ) -> T | None:
-        """None, with a warning, where the model gives nothing usable. Outside `auto`, it may mend its reply once."""
+        """None, with a warning, where the model gives nothing usable. Outside `auto`, it may mend its reply once.
+
+        `shown` is a narrower schema for the server to hold the model to.
+        """
+        shown = shown or schema.model_json_schema()
         try:
             for _ in range(1 if self.state.job.mode == "auto" else 2):
-                reply = await self.complete(agent, messages, most_tokens=most_tokens, schema=schema.model_json_schema())
+                reply = await self.complete(agent, messages, most_tokens=most_tokens, schema=shown)
                 try:
                     return schema.model_validate(find_json(reply.text))
                 except ValidationError as error:

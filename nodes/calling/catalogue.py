@@ -58,7 +58,7 @@ async def catalogue(context: Context) -> list[Listing]:
     described = [convert_to_openai_tool(tool)["function"] for tool in (await available(context)).values()]
     described += [
         convert_to_openai_tool(expert.arguments)["function"] | {"name": name, "description": expert.description}
-        for name, expert in EXPERTS.items()
+        for name, expert in reversed(EXPERTS.items())  # a small model takes the first that fits
     ]
     return [
         Listing(each["name"], " ".join(each.get("description", "").split())[:600], each["parameters"])

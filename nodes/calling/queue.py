@@ -28,7 +28,7 @@ def new_call(tool: str, args: Any, state: State, *, task: str | None = None) -> 
     if not task and (key := next((key for key, o in actions.items() if (o.tool, o.args) == (tool, args)), None)):
         return Call(tool=tool, args=args, key=key)
     # An expert's answer depends on what the analyzer was last told. What was read before an action may no longer hold.
-    hints = None if tool == "analyzer" else state.job.hints
+    hints = None if _gives_hints(tool, args) else state.job.hints
     depends_on = hints if tool in EXPERTS else sum(outcome.status != "declined" for outcome in actions.values())
     return Call(tool=tool, args=args, key=fingerprint([tool, json.dumps(args, sort_keys=True), depends_on, task]))
 
@@ -45,9 +45,13 @@ def queued(calls: Iterable[Call], state: State, tools: dict[str, BaseTool]) -> U
         else:
             waiting.append(call)
     update = Update(calls=waiting, outcomes=refused)
-    if told := next((call for call in waiting if call.tool == "analyzer"), None):
+    if told := next((call for call in waiting if _gives_hints(call.tool, call.args)), None):
         update.job = state.job.but(hints=storable(Hints(**told.args).model_dump(mode="json", exclude_none=True)))
     return update
+
+
+def _gives_hints(tool: str, args: Any) -> bool:
+    return tool == "analyzer" or (tool == "checker" and bool(args))
 
 
 def _problem(call: Call, tools: dict[str, BaseTool]) -> str | None:
@@ -56,7 +60,7 @@ def _problem(call: Call, tools: dict[str, BaseTool]) -> str | None:
     if not isinstance(call.args, dict):
         return "The arguments must be a JSON object."
     try:
-        if call.tool == "analyzer":
+        if _gives_hints(call.tool, call.args):
             Hints.model_validate(call.args)
     except ValidationError as error:
         return f"Wrong arguments: {reason(error)}."

@@ -131,7 +131,7 @@ async def _geocoded(found: Understanding, today: date, context: Context) -> Unde
 
 ANALYZER = Expert(
     analyzer,
-    "Reads the traveller's message into a trip request. Give arguments only for what the message leaves open.",
+    "Only reads the traveller's message into a trip request, and plans nothing.",
     writes="analysis",
     needs=(),
     inputs=lambda state: (state.job.id, state.job.hints),

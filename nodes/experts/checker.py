@@ -11,6 +11,7 @@ from tripwright.trip.checking.check import check
 from tripwright.trip.checking.plan import Plan
 from tripwright.trip.checking.remarks import remarks
 from tripwright.trip.model.notes import warning
+from tripwright.trip.reading.hints import Hints
 from tripwright.trip.wording.phrases import Voice
 
 MOST_REPAIRS = 2
@@ -50,8 +51,9 @@ def _judge(state: State, say: Voice) -> Verdict:
 
 CHECKER = Expert(
     checker,
-    "Checks the itinerary and shows it to the traveller, first running any expert that has not run.",
+    "Plans a whole trip, checks it and shows it to the traveller. It runs the other experts itself.",
     writes="verdict",
     needs=("planner",),
     inputs=lambda state: (needed(state.draft).fingerprint, needed(state.draft).barred),
+    arguments=Hints,
 )

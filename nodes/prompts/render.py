@@ -30,6 +30,7 @@ async def prompt(name: str, state: State, question: str | None = None, /, **vari
         "today": state.job.today,
         "history": _recent_messages(state),
         "plan": _outline(state),
+        "is_trip": state.job.kind == "trip",
         "labels": LABELS,
         "language": _LANGUAGE_NAMES[state.language],
     }

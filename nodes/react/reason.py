@@ -4,6 +4,7 @@ from tripwright.nodes.calling.answers import model_answer, partial_answer
 from tripwright.nodes.calling.catalogue import catalogue
 from tripwright.nodes.calling.queue import new_call
 from tripwright.nodes.context import Context
+from tripwright.nodes.experts.team import due
 from tripwright.nodes.prompts.render import prompt
 from tripwright.nodes.react.rounds import Round, decision, observation, transcript
 from tripwright.nodes.state import State, Update
@@ -36,10 +37,11 @@ async def reason(state: State, context: Context) -> Update:
 
 async def _think(state: State, context: Context) -> Completion:
     model, tools = context.services.model("react"), await catalogue(context)
+    unplanned = state.job.kind == "trip" and bool(due("checker", state))
 
     async def ask(*, native: bool) -> Completion:
         messages = await prompt("react", state, tools=tools, native=native)
-        messages += transcript(state.rounds, state.outcomes, native=native)
+        messages += transcript(state.rounds, state.outcomes, native=native, unplanned=unplanned)
         return await context.llm.complete("react", messages, tools=[tool.schema for tool in tools] if native else ())
 
     try:

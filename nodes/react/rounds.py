@@ -13,6 +13,7 @@ from tripwright.trip.model.base import Frozen
 LONGEST_OBSERVATION = 4000
 _PROTOCOL = re.compile(r"""\{\s*["']?(?:thought|action|final)\b|<tool_call>|^(?:```\w*\s*)?\{[^}]*$""")
 _AGAIN = " You had asked this before, so it was not run again. Do something else, or answer."
+_GO_ON = " The trip is not planned yet. Call checker now."
 
 
 class Round(Frozen):
@@ -26,12 +27,15 @@ def observation(call: Call, outcomes: dict[str, Outcome], longest: int = LONGEST
     return data(outcomes[call.key].gist, longest)
 
 
-def transcript(rounds: list[Round], outcomes: dict[str, Outcome], *, native: bool) -> list[BaseMessage]:
+def transcript(
+    rounds: list[Round], outcomes: dict[str, Outcome], *, native: bool, unplanned: bool
+) -> list[BaseMessage]:
+    """While a trip is `unplanned`, the last observation says so."""
     messages: list[BaseMessage] = []
     seen: set[str] = set()
 
     def told(call: Call) -> str:
-        hint = _AGAIN * (call.key in seen)
+        hint = _AGAIN * (call.key in seen) + _GO_ON * (unplanned and call is rounds[-1].calls[-1])
         seen.add(call.key)
         return observation(call, outcomes) + hint
 

@@ -1,12 +1,14 @@
 """Has the model write the whole graph of tasks, and refuses an unsound one before anything runs."""
 
+from langchain_core.messages import BaseMessage
+
 from tripwright.nodes.calling.answers import partial_answer
-from tripwright.nodes.calling.catalogue import catalogue
+from tripwright.nodes.calling.catalogue import Listing, catalogue
 from tripwright.nodes.context import Context
 from tripwright.nodes.job import Answer
 from tripwright.nodes.prompts.render import prompt
 from tripwright.nodes.rewoo.task_graph import TaskGraph
-from tripwright.nodes.rewoo.tasks import MOST_TASKS, MOST_TOKENS, WrittenTasks, flaw
+from tripwright.nodes.rewoo.tasks import MOST_TASKS, MOST_TOKENS, WrittenTasks, flaw, tasks_schema
 from tripwright.nodes.state import State, Update
 from tripwright.trip.checking.vetting import vetted_tip
 
@@ -16,8 +18,7 @@ async def plan(state: State, context: Context) -> Update:
     say = context.say
     with context.trace.step("blueprint", "agent") as step:
         tools = await catalogue(context)
-        messages = await prompt("plan", state, tools=tools, most=MOST_TASKS)
-        written = await context.llm.extract("rewoo", WrittenTasks, messages, most_tokens=MOST_TOKENS)
+        written = await ask_for_tasks(await prompt("plan", state, tools=tools, most=MOST_TASKS), tools, context)
         if not written:
             step.status = "failed"
             return Update(answer=partial_answer(state, context, say("why_model")))
@@ -32,3 +33,8 @@ async def plan(state: State, context: Context) -> Update:
         step.input = graph.picture(state.outcomes)
         step.content = ", ".join(f"{task.id} {task.tool}" for task in graph.tasks)
     return Update(task_graph=graph)
+
+
+async def ask_for_tasks(messages: list[BaseMessage], tools: list[Listing], context: Context) -> WrittenTasks | None:
+    shown = tasks_schema({tool.name: tool.parameters for tool in tools})
+    return await context.llm.extract("rewoo", WrittenTasks, messages, most_tokens=MOST_TOKENS, shown=shown)

@@ -5,8 +5,9 @@ from contextlib import suppress
 from tripwright.nodes.calling.catalogue import catalogue
 from tripwright.nodes.context import Context
 from tripwright.nodes.prompts.render import prompt
+from tripwright.nodes.rewoo.plan import ask_for_tasks
 from tripwright.nodes.rewoo.task_graph import TaskGraph, planned
-from tripwright.nodes.rewoo.tasks import MOST_TOKENS, Task, WrittenTasks, flaw, substitute
+from tripwright.nodes.rewoo.tasks import Task, flaw, substitute
 from tripwright.nodes.state import State, Update
 from tripwright.trip.model.notes import warning
 
@@ -24,7 +25,7 @@ async def replan(state: State, context: Context) -> Update:
     with context.trace.step("replan", "agent") as step:
         tools, progress = await catalogue(context), graph.progress(state.outcomes, _LONGEST_OUTPUT)
         messages = await prompt("replan", state, tools=tools, progress=progress, barred=barred, refusal=graph.refusal)
-        written = await context.llm.extract("rewoo", WrittenTasks, messages, most_tokens=MOST_TOKENS)
+        written = await ask_for_tasks(messages, tools, context)
         if not written or not written.tasks:
             step.status, graph.given_up = "failed", True
             return Update(task_graph=graph)

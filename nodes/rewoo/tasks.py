@@ -37,6 +37,25 @@ class WrittenTasks(Schema):
     reason: str | None = None
 
 
+def tasks_schema(parameters: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    """From each tool's own schema. It binds a tool to its parameters, but any value may be a reference."""
+
+    def closed(properties: dict[str, Any], required: Sequence[str]) -> dict[str, Any]:
+        return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+
+    def task(tool: str, own: Mapping[str, Any]) -> dict[str, Any]:
+        values = {name: {"anyOf": [spec, reference]} for name, spec in own.get("properties", {}).items()}
+        params = closed(values, own.get("required", []))
+        params = {"type": "object"} if own.get("additionalProperties") else params
+        fields = {"id": id, "tool": {"enum": [tool]}, "params": params}
+        return closed(fields | {"dependencies": {"type": "array", "items": id}, "name": text}, list(fields))
+
+    text = {"type": "string"}
+    id, reference = text | {"pattern": "^E[0-9]+$"}, text | {"pattern": "^#E[0-9]+[.a-zA-Z0-9_]*$"}
+    tasks = {"type": "array", "items": {"anyOf": [task(*each) for each in parameters.items()]}}
+    return closed({"tasks": tasks, "reason": text}, ["tasks"])
+
+
 def substitute(value: Any, outputs: Mapping[str, Any]) -> Any:
     """In one pass, so that a reference inside an output stays text. Raises LookupError for a part that is not there."""
     if isinstance(value, dict):

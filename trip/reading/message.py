@@ -7,7 +7,7 @@ from tripwright.trip.model.names import name_key
 from tripwright.trip.reading import forms
 from tripwright.trip.reading.clauses import Clause, Segment
 from tripwright.trip.reading.doubt import decided
-from tripwright.trip.reading.model_reading import checked, with_a_model
+from tripwright.trip.reading.model_reading import MOST_CLAUSES, checked, with_a_model
 from tripwright.trip.reading.offers import Offer, Offered
 from tripwright.trip.reading.reading import Reading
 from tripwright.trip.reading.recognisers.finds import finds
@@ -35,7 +35,9 @@ def read(
     segments = [as_answer(segment, situation) for segment in segments]
     found = decided(segments, text, situation)
     if by_model:
-        found = checked(found, [as_answer(segment, situation) for segment in (*fields, *local)], text, situation)
+        found = checked(
+            found, by_model[:MOST_CLAUSES], [as_answer(each, situation) for each in (*fields, *local)], text, situation
+        )
     if situation.known and isinstance(found, Reading) and _starts_afresh(found, text, situation):
         found = read(message, Situation(situation.today, situation.atlas), None, by_model)
         for reading in [found] if isinstance(found, Reading) else (option.reading for option in found.options):

@@ -31,7 +31,9 @@ def with_a_model(local: list[Segment], clauses: Sequence[Clause], text: Text) ->
     return sorted([*own, *left], key=lambda segment: segment.start)
 
 
-def checked(found: Reading | Offer, local: list[Segment], text: Text, situation: Situation) -> Reading | Offer:
+def checked(
+    found: Reading | Offer, clauses: Sequence[Clause], local: list[Segment], text: Text, situation: Situation
+) -> Reading | Offer:
     """A model's reading stands, unless code can use less of it than of the local one, or that one has more to say."""
     own = decided(local, text, situation)
     if isinstance(own, Offer):
@@ -43,6 +45,8 @@ def checked(found: Reading | Offer, local: list[Segment], text: Text, situation:
     sure = decided([each for each in local if each.guesses[0].confidence >= SURE_AGAINST_A_MODEL], text, situation)
     theirs, ours = changes(found), changes(own)
     if theirs < ours or (isinstance(sure, Reading) and changes(sure) & ours - theirs):
+        if sum(len(each.guesses[0].clauses) for each in _quoted(clauses, text)) < len(clauses) and not own.unread:
+            return own  # a model that misquotes is not worth a question
         options = tuple(Offered(labels=labels(_telling(each)), reading=each) for each in (found, own))
         if options[0].labels != options[1].labels:
             return Offer(question=warning("did_you_mean", words=excerpt(text.shown)), options=options)
