@@ -55,9 +55,9 @@ class Lexicon:
     def patterns(self, key: str, suffix: str = "") -> list[re.Pattern[str]]:
         return [pattern for language in self.languages for pattern in _compiled(language, key, suffix)]
 
-    def find(self, key: str, text: str, start: int = 0, end: int | None = None) -> Iterator[re.Match[str]]:
+    def find(self, key: str, text: str) -> Iterator[re.Match[str]]:
         for pattern in self.patterns(key):
-            yield from pattern.finditer(text, start, len(text) if end is None else end)
+            yield from pattern.finditer(text)
 
     def occurs(self, key: str, text: str) -> bool:
         return any(pattern.search(text) for pattern in self.patterns(key))

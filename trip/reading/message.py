@@ -69,7 +69,7 @@ def _segments(text: Text, context: str, situation: Situation) -> tuple[list[Segm
     ]
     inside = {at for name in names if any(map(str.isdigit, name.value)) for at in range(name.start, name.end)}
     found = [claim for claim in found if claim.start not in inside]
-    return list(fields), list(tagger.segments(text, found, context, network.shipped())), text
+    return fields, list(tagger.segments(text, found, context, network.shipped())), text
 
 
 def _starts_afresh(reading: Reading, text: Text, situation: Situation) -> bool:

@@ -1,4 +1,4 @@
-"""A message, normalised once, and the claims that readers make on it."""
+"""A message, normalised once, and the claims that recognisers make on it."""
 
 import re
 import unicodedata

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 OF_THE_KIND = Boost(APPEAL.kind_factor, APPEAL.kind_bonus)
 RELATED = Boost(APPEAL.related_factor, APPEAL.related_bonus)
 FAMOUS, LITTLE_KNOWN, FAMOUS_RANK = Boost(0.2, 0), Boost(1, APPEAL.kind_bonus), 10
-_NOT_A_PLACE = frozenset({"food", "spicy", "pork", "beef", "lamb", "seafood"})
+INGREDIENTS = ("spicy", "pork", "beef", "lamb", "seafood")
+NOT_A_PLACE = frozenset({"food", *INGREDIENTS})
 
 
 class Interest(Wish):
@@ -38,7 +39,7 @@ class Interest(Wish):
         return OF_THE_KIND if self.topic in kinds(sight) else RELATED if self.topic in topics(sight) else None
 
     def check(self, plan: "Plan") -> Iterator["Item | None"]:
-        if self.topic not in _NOT_A_PLACE and not any(self.topic in topics(place) for place in plan.itinerary.places):
+        if self.topic not in NOT_A_PLACE and not any(self.topic in topics(place) for place in plan.itinerary.places):
             yield None
 
     def yielded(self, plan: "Plan", items: Sequence["Item"]) -> Note:

@@ -1,4 +1,4 @@
-"""What every wish can do. The shortlist, the scheduler and the checker ask these questions, and name no kind.
+"""What every wish can do. The shortlist, the scheduler and the checker ask these questions of each one.
 
 A kind answers only those that bear on it. `check` is derived from the answers, so most kinds need none of their own.
 """

@@ -10,6 +10,11 @@ Hours = tuple[time, time]
 MIDNIGHT = time(23, 59)  # as the end of a day
 
 
+def time_at(minute: int) -> time:
+    """From midnight, and held within the day."""
+    return time(*divmod(min(max(minute, 0), 1439), 60))
+
+
 def read_clocks(text: Text, key: str = "timing.clock") -> list[Claim]:
     return longest(Claim("clock", match, *match.span()) for match in text.find(key))
 

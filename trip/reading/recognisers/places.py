@@ -9,12 +9,14 @@ from tripwright.trip.reading.text import Claim, Text, longest
 from tripwright.trip.selection.directory import Directory
 from tripwright.trip.selection.topics import AMENITIES, is_known
 
+FAMOUS = 15  # of a guide's sights
+
 
 def read_places(text: Text, directory: Directory) -> Iterator[Claim]:
     """Wherever they are named. A shortened name must be long, or look like a name."""
     for start, end, key in text.phrases:
         places = directory.called(key)
-        is_famous = any(place.kind == "sight" and (place.rank or 99) <= 15 for place in places)
+        is_famous = any(place.kind == "sight" and (place.rank or 99) <= FAMOUS for place in places)
         looks_named = len(key) >= 3 or is_famous if HAN.match(key) else text.is_capitalised(start)
         if places and (branch := _branch(places, start, text, directory)):
             yield Claim("place", branch[1].name, branch[0], end)

@@ -8,7 +8,7 @@ from tripwright.trip.editing.acts import removing
 from tripwright.trip.model.hours import minute_of
 from tripwright.trip.model.names import name_key
 from tripwright.trip.reading.clauses import Clause
-from tripwright.trip.reading.recognisers.clocks import clocks_of, minutes_of
+from tripwright.trip.reading.recognisers.clocks import clocks_of, minutes_of, time_at
 from tripwright.trip.reading.recognisers.days import dated_days, numbered_days
 from tripwright.trip.reading.resolving.money import paid
 from tripwright.trip.reading.resolving.resolution import IncompleteError, UnusableError
@@ -98,7 +98,7 @@ def event(r: Resolver, clause: Clause) -> None:
     if not (when and at):
         raise IncompleteError("when_is_it" if when else "which_day")
     if not until and minutes:
-        until = time(*divmod(min(minute_of(at) + minutes, 1439), 60))
+        until = time_at(minute_of(at) + minutes)
     elif not until and part and not clause.all("at"):
         until = part[1]
     place, near = (next(iter(r.names(clause, role)), None) for role in ("place", "near"))

@@ -9,7 +9,7 @@ from tripwright.trip.editing.memory import Fact
 from tripwright.trip.model.hours import minute_of, open_spans
 from tripwright.trip.model.itinerary import Item
 from tripwright.trip.reading.clauses import Clause
-from tripwright.trip.reading.recognisers.clocks import MIDNIGHT, minutes_of
+from tripwright.trip.reading.recognisers.clocks import MIDNIGHT, minutes_of, time_at
 from tripwright.trip.reading.resolving.resolution import IncompleteError, UnusableError, or_none
 from tripwright.trip.reading.resolving.resolver import Resolver
 from tripwright.trip.requests.basics import USUAL_DAYS, StatedWeather
@@ -17,10 +17,6 @@ from tripwright.trip.wishes.days import DayHours, FreeTime, FullDay, Indoors, Ke
 
 NAP = time(13, 30), time(15)
 LIE_IN, LATEST_LIE_IN, EARLY_END = 10 * 60, 11 * 60 + 30, 18 * 60  # minutes from midnight, where no time is given
-
-
-def _clock(minutes: int) -> time:
-    return time(*divmod(min(max(minutes, 0), 1439), 60))
 
 
 def pace(r: Resolver, clause: Clause) -> None:
@@ -66,7 +62,7 @@ def free(r: Resolver, clause: Clause) -> None:
     elif not (start or end) and days and days == r.todays and r.plan and r.plan.now:
         start = r.plan.now.time().replace(second=0, microsecond=0)
     if start and not end and (minutes or is_nap):
-        end = _clock(minute_of(start) + (minutes or 90))
+        end = time_at(minute_of(start) + (minutes or 90))
     if not (days or start or end):
         raise IncompleteError("which_day")
     hours: dict[str, Any] = {name: clock for name, clock in (("start", start), ("end", end)) if clock}
@@ -88,7 +84,7 @@ def start_late(r: Resolver, clause: Clause) -> None:
     given = r.clock(clause, "after") or (part[0] if part and part[0].hour >= 11 else None)
     for day in _days(r, clause):
         now = min((minute_of(item.start) for item in _sights(r, day)), default=0)
-        r.wish(DayHours(day=day, start=given or _clock(min(max(LIE_IN, now // 30 * 30 + 60), LATEST_LIE_IN))))
+        r.wish(DayHours(day=day, start=given or time_at(min(max(LIE_IN, now // 30 * 30 + 60), LATEST_LIE_IN))))
 
 
 def end_early(r: Resolver, clause: Clause) -> None:
@@ -96,7 +92,7 @@ def end_early(r: Resolver, clause: Clause) -> None:
     given = MIDNIGHT if given == time(12) and not r.quoted(clause.words).meanings("day_part") else given
     for day in _days(r, clause):
         now = max((minute_of(item.end) for item in _sights(r, day)), default=1440)
-        r.wish(DayHours(day=day, end=given or _clock(min(EARLY_END, now // 30 * 30 - 60))))
+        r.wish(DayHours(day=day, end=given or time_at(min(EARLY_END, now // 30 * 30 - 60))))
 
 
 def start_early(r: Resolver, clause: Clause) -> None:
@@ -112,7 +108,7 @@ def start_early(r: Resolver, clause: Clause) -> None:
         spans = open_spans(item.place, day, r.plan.trip.city_on(day)) if item.place and r.plan else None
         latest = max(minute_of(at) + 45 if at else minute_of(item.start) - 30, spans[0][0] if spans else 0)
         if latest < minute_of(item.start):
-            r.edit("move", place=item.name, latest=_clock(latest))
+            r.edit("move", place=item.name, latest=time_at(latest))
 
 
 def swap_days(r: Resolver, clause: Clause) -> None:

@@ -7,7 +7,7 @@ from tripwright.trip.editing.acts import Ask, Set
 from tripwright.trip.model.choices import JourneyMode, TravelMode, Vehicle
 from tripwright.trip.model.hours import minute_of
 from tripwright.trip.reading.clauses import Clause, Value
-from tripwright.trip.reading.recognisers.clocks import minutes_of, part_of
+from tripwright.trip.reading.recognisers.clocks import minutes_of, part_of, time_at
 from tripwright.trip.reading.resolving.bookings import booked_on
 from tripwright.trip.reading.resolving.money import paid, spent
 from tripwright.trip.reading.resolving.resolution import IncompleteError, UnusableError
@@ -198,7 +198,7 @@ def layover(r: Resolver, clause: Clause) -> None:
     minutes = r.read(whole.one("length"), minutes_of)
     if minutes and bool(lands) != bool(leaves):
         known = lands or leaves or time()
-        other = time(*divmod((minute_of(known) + (minutes if lands else -minutes)) % 1440, 60))
+        other = time_at((minute_of(known) + (minutes if lands else -minutes)) % 1440)
         lands, leaves = lands or other, leaves or other
     if not (lands and leaves):
         raise IncompleteError("layover_times")

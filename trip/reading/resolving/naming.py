@@ -8,13 +8,12 @@ from tripwright.trip.model.names import HAN, name_key
 from tripwright.trip.model.place import Place
 from tripwright.trip.reading.clauses import Clause, Value
 from tripwright.trip.reading.recognisers.cities import look_up
-from tripwright.trip.reading.recognisers.places import read_places
+from tripwright.trip.reading.recognisers.places import FAMOUS, read_places
 from tripwright.trip.reading.resolving.resolution import Resolution
 from tripwright.trip.reading.text import Claim, Text, longest
 from tripwright.trip.selection.directory import Directory
 
 _MARKS, _QUOTED = " '\"《》,", re.compile(r"""(?<![A-Za-z])['"《]([^'"《》\n]{2,60})['"》](?![A-Za-z])""")
-FAMOUS = 15  # of a guide's sights
 _WANTING, _REFUSING = ("see", "move", "keep", "ticket", "table"), ("skip", "seen", "swap")
 
 

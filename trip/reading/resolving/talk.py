@@ -26,9 +26,7 @@ LATE_START = 14  # the hour until which being at the hotel means that the day ha
 
 
 def ask_about(r: Resolver, clause: Clause) -> None:
-    about = {"thanks": "thanks", "forget": "forget", "when_to_go": "season"}.get(
-        clause.act, clause.act.removeprefix("ask_")
-    )
+    about = "season" if clause.act == "when_to_go" else clause.act.removeprefix("ask_")
     if about == "thanks" and r.acts_said - {"thanks", "story", "yes", "no"}:
         return
     if about == "cost" and clause.all("bed", "meal") and not clause.all("place"):

@@ -23,11 +23,9 @@ from tripwright.trip.wishes.days import DayHours, FreeTime, Indoors, LightDay
 from tripwright.trip.wishes.food import Allergy, KeepDiet
 from tripwright.trip.wishes.hotel import Amenity
 from tripwright.trip.wishes.places import Skip
-from tripwright.trip.wishes.tastes import Avoid, Interest
+from tripwright.trip.wishes.tastes import INGREDIENTS, NOT_A_PLACE, Avoid, Interest
 from tripwright.trip.wishes.travel import GetAbout, TravelBy
 from tripwright.trip.wishes.wish import Wish
-
-_INGREDIENTS = ("spicy", "pork", "beef", "lamb", "seafood")
 
 
 def is_only_topic(r: Resolver, text: Text) -> bool:
@@ -90,9 +88,7 @@ def like(r: Resolver, clause: Clause, topics: list[str] | None = None) -> list[s
             r.wish(Count(topic=topic, least=1, strength="prefer", **scope))
         else:
             is_lacking = (
-                r.plan
-                and topic not in (*_INGREDIENTS, "food")
-                and not any(topic in kinds(p) for p in r.plan.itinerary.places)
+                r.plan and topic not in NOT_A_PLACE and not any(topic in kinds(p) for p in r.plan.itinerary.places)
             )
             is_there = any(topic in kinds(place) for guide in r.guides for place in guide.places)
             r.wish(
@@ -110,7 +106,7 @@ def avoid(r: Resolver, clause: Clause, topics: list[str] | None = None) -> None:
     topics, places = (topics, []) if topics else _apart(r, clause)
     r.wish(*(Skip(place=name) for name in places))
     for topic, scope in product(topics, _scopes(r, clause)):
-        if topic in _INGREDIENTS:
+        if topic in INGREDIENTS:
             _keep_diet(r, clause, f"no_{topic}", scope)
         else:
             r.wish(Avoid(topic=topic, **scope))

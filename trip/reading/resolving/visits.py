@@ -1,12 +1,12 @@
 """When a visit that is asked for may be."""
 
 from bisect import bisect
-from datetime import time
 from typing import Any
 
 from tripwright.trip.model.hours import minute_of
 from tripwright.trip.model.itinerary import Item
 from tripwright.trip.reading.clauses import Clause
+from tripwright.trip.reading.recognisers.clocks import time_at
 from tripwright.trip.reading.resolving.resolver import Resolver
 
 LEEWAY = 20  # minutes by which a visit that is wished for at an hour may start later
@@ -16,7 +16,7 @@ def hours_asked(r: Resolver, clause: Clause) -> dict[str, Any]:
     """When a visit may start, as the fields of a must-see."""
     at, after, before = (r.clock(clause, role, since=7) for role in ("at", "after", "before"))
     if at:
-        return {"earliest": at, "latest": time(*divmod(min(minute_of(at) + LEEWAY, 1439), 60))}
+        return {"earliest": at, "latest": time_at(minute_of(at) + LEEWAY)}
     if after or before:
         return {"earliest": after, "latest": before}
     light = [
