@@ -29,6 +29,11 @@ class _Saver(WholeSteps, AsyncPostgresSaver):
     pass
 
 
+async def _value(connection: Connection, query: LiteralString, arguments: Any = None) -> Any:
+    """The first column of the first row, if there is one."""
+    return next(iter((await (await connection.execute(query, arguments)).fetchone() or {}).values()), None)
+
+
 class Database:
     outages = (psycopg.OperationalError, psycopg.InterfaceError)
 
@@ -43,7 +48,7 @@ class Database:
 
     async def _one(self, query: LiteralString, arguments: Any) -> Any:
         async with self._data.connection() as connection:
-            return next(iter((await (await connection.execute(query, arguments)).fetchone() or {}).values()), None)
+            return await _value(connection, query, arguments)
 
     async def is_held(self, thread: str) -> bool:
         return not await self._one("SELECT pg_try_advisory_xact_lock(hashtextextended(%s, 0))", [f"thread {thread}"])
@@ -81,15 +86,11 @@ async def _prepare(url: str) -> None:
     async with await psycopg.AsyncConnection.connect(
         url, autocommit=True, row_factory=dict_row, connect_timeout=PATIENCE
     ) as connection:
-
-        async def one(query: str) -> object:
-            return next(iter((await (await connection.execute(query)).fetchone() or {}).values()), None)
-
         # Asked again and again, because a statement that waits would hold up the other process's new indexes.
-        while not await one("SELECT pg_try_advisory_lock(hashtextextended('tripwright setup', 0))"):  # noqa: ASYNC110
+        while not await _value(connection, "SELECT pg_try_advisory_lock(hashtextextended('tripwright setup', 0))"):  # noqa: ASYNC110
             await asyncio.sleep(0.1)
         await connection.execute("CREATE TABLE IF NOT EXISTS tripwright_format (format integer NOT NULL)")
-        written = await one("SELECT coalesce(max(format), 0) FROM tripwright_format")
+        written = await _value(connection, "SELECT coalesce(max(format), 0) FROM tripwright_format")
         if written in range(FORMAT):  # earlier data is upgraded as it is read
             await connection.execute("INSERT INTO tripwright_format VALUES (%s)", [FORMAT])
         elif written != FORMAT:

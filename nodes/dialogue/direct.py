@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import timedelta
+from itertools import groupby
 
 from tripwright.nodes.calling.answers import worded
 from tripwright.nodes.calling.calls import Outcome
@@ -54,7 +55,8 @@ async def _weather(asked: Lookup, state: State, context: Context) -> list[str]:
     if trip.destinations[1:] and trip.dates and start and not cities:
         dates = [start + timedelta(n) for n in range(days)]
         where = [trip.city_on(min(max(day, trip.dates[0]), trip.dates[-1])) for day in dates]
-        stays = [(city, dates[where.index(city)], where.count(city)) for city in dict.fromkeys(where)]
+        runs = [list(run) for _, run in groupby(range(days), lambda n: where[n])]  # a route may come back to a city
+        stays = [(where[run[0]], dates[run[0]], len(run)) for run in runs]
     lines = []
     for city, first, count in stays:
         lines += await _ask(

@@ -38,8 +38,10 @@ def offered(state: State, result: Result) -> Offer | None:
 
 def ready_answers(offer: Offer | None, state: State) -> list[Labels]:
     """Messages that would take the offer up, for a page to show as buttons."""
-    if not offer or offer.options or not offer.question or not state.plan:
-        return [option.labels for option in offer.options] if offer else []
+    if offer and offer.options:
+        return [option.labels for option in offer.options]
+    if not (offer and offer.question and state.plan):
+        return []
     itinerary, key = state.plan.itinerary, offer.question.key
     if key in ("which_day", "not_in_trip"):
         return [in_each("day_number", number=number) for number in range(1, len(itinerary.days) + 1)]

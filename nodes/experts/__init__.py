@@ -1,1 +1,1 @@
-"""The five experts. Each writes one report, and every mode reaches the same ones."""
+"""The six experts. Each writes one report, and every mode reaches the same ones."""

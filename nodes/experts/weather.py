@@ -71,9 +71,6 @@ WEATHER = Expert(
     "Gets the weather for each day of the trip.",
     writes="forecast",
     needs=("analyzer", "route"),
-    inputs=lambda state: (
-        _stays(state.trip),
-        needed(state.analysis).today,
-        state.trip.weather,
-    ),  # a day-old forecast is stale
+    # Today's date is among them, since a day-old forecast is stale.
+    inputs=lambda state: (_stays(state.trip), needed(state.analysis).today, state.trip.weather),
 )

@@ -147,7 +147,7 @@ class Archive:
         item = await self.store.aget(("versions", _label(thread)), str(number))
         if not item:
             return None
-        packed = _value(item).get("packed")  # format 1 was not
+        packed = _value(item).get("packed")  # format 1 is not packed
         return Version.model_validate(json.loads(zlib.decompress(b64decode(packed))) if packed else item.value)
 
     async def standing(self, thread: str) -> tuple[Version, int] | None:

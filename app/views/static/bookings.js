@@ -1,9 +1,7 @@
 // Forms for the traveller's own things: bookings, notes, maybes and money spent.
 
 import { all, config, day, money, nameOf, say } from "./dom.js";
-import { definePart, labelOf, offerCurrencies, setOptions } from "./forms.js";
-
-const told = (part, values, act) => ({ said: say("said", { what: say(`form_${part}`), value: values.filter(Boolean).join(", ") }), acts: [act] });
+import { definePart, labelOf, offerCurrencies, setOptions, told } from "./forms.js";
 
 function fill(fields, request) {
   const dates = all(".day").map((each) => each.dataset.date);
@@ -22,14 +20,14 @@ for (const kind of ["hotel", "ticket", "table", "journey", "event"]) {
       const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value));
       const wish = { kind, ...given, ...(amount && { paid: { amount: +amount, currency } }) };
       const name = values.name ?? values.place ?? (values.code || labelOf("vehicle", values.vehicle));
-      return told(kind, [name, day(values.date), values.at ?? values.departs], { act: "wish", wish });
+      return told(kind, [name, day(values.date), values.at ?? values.departs], [{ act: "wish", wish }]);
     },
   });
 }
 
-for (const act of ["note", "maybe"]) definePart(act, { fill, read: ({ text }) => told(act, [text], { act, text }) });
+for (const act of ["note", "maybe"]) definePart(act, { fill, read: ({ text }) => told(act, [text], [{ act, text }]) });
 
 definePart("spent", {
   fill,
-  read: ({ amount, currency, what }) => told("spent", [money({ total: +amount, currency, exact: true }), what], { act: "spend", amount: +amount, currency, what }),
+  read: ({ amount, currency, what }) => told("spent", [money({ total: +amount, currency, exact: true }), what], [{ act: "spend", amount: +amount, currency, what }]),
 });

@@ -13,6 +13,8 @@ let cities = [];
 export const definePart = (name, part) => (parts[name] = part);
 /** Several parts under one title. Only those that were changed are sent, by `send(read)`. */
 export const defineGroup = (name, group) => (groups[name] = group);
+/** What a part's `read` gives: its acts, and the words that stand for them in the chat. */
+export const told = (part, values, acts) => ({ said: say("said", { what: say(`form_${part}`), value: values.filter(Boolean).join(", ") || say("unset") }), acts });
 
 const partOf = (name) => form.querySelector(`fieldset[name="${name}"]`);
 export const setOptions = (select, options) => select.replaceChildren(...options.map(([value, label]) => new Option(label, value)));

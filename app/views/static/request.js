@@ -1,11 +1,10 @@
 // The controls for the request: where, when, who, the budget, and the rest.
 
-import { $, all, config, day, el, language, money, nameOf, say } from "./dom.js";
-import { defineGroup, definePart, isGuided, labelOf, listed, offerCurrencies } from "./forms.js";
+import { $, all, config, day, el, money, nameOf, say } from "./dom.js";
+import { defineGroup, definePart, isGuided, labelOf, listed, offerCurrencies, told } from "./forms.js";
 import { trip } from "./trip.js";
 
 const set = (fields) => ({ act: "set", ...fields });
-const told = (part, values, acts) => ({ said: say("said", { what: say(`form_${part}`), value: values.filter(Boolean).join(", ") || say("unset") }), acts });
 
 /** The acts that turn one list of wishes into another. */
 function wishes(kind, field, before = [], after = []) {
