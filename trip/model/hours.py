@@ -26,6 +26,11 @@ def minute_of(moment: time | datetime) -> int:
     return moment.hour * 60 + moment.minute
 
 
+def minute_on(moment: datetime, day: date) -> int:
+    """By the clock, from that day's midnight. It passes 1440 on the days after."""
+    return (moment.replace(tzinfo=None) - datetime.combine(day, time())) // timedelta(minutes=1)
+
+
 def tidy_hours(text: str) -> str:
     """Hours as the parser takes them. Raises ValueError for what is not OpenStreetMap's syntax."""
     hours = _DASH.sub("-", unicodedata.normalize("NFKC", text)).strip()

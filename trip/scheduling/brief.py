@@ -146,6 +146,10 @@ class Brief:
                 found.append((each, place, day))
         return found
 
+    def is_timed(self, place: Place) -> bool:
+        """Something there is booked for a time."""
+        return any(each.at and there == place for each, there, _ in self.appointments)
+
     def ticket_for(self, place: Place, day: date) -> Appointment | None:
         held = (each for each, there, on in self.appointments if there and (there.id, on) == (place.id, day))
         return next((each for each in held if each.kind != "event"), None)

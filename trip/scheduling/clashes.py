@@ -36,7 +36,7 @@ def stray_bookings(briefs: Sequence[Brief]) -> Iterator[Note]:
         if journey.leads_to(trip) is None:
             yield warning("journey_nowhere", wish=journey.labels, cities=trip.destinations)
     for a, b in combinations(trip.all_of(HeldJourney), 2):
-        if a.leads_to(trip) == b.leads_to(trip):
+        if (to := a.leads_to(trip)) is not None and to == b.leads_to(trip):
             yield warning("clash_of_two", wish=a.labels, other=b.labels)
     beds = [(night, hotel) for hotel in trip.all_of(Hotel) if (night := hotel.on(trip))]
     beds.sort(key=lambda each: each[0])

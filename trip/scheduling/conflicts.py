@@ -40,7 +40,7 @@ def closure(place: Place, brief: Brief) -> Note | None:
 
     pinned = brief.shortlist.wanted[place.id]
     dates = [brief.trip.dates[0] + timedelta(pinned - 1)] if pinned else brief.dates
-    is_timed = any(each.at and there == place for each, there, _ in brief.appointments)  # the traveller knows better
+    is_timed = brief.is_timed(place)  # the traveller knows better
     spans, (since, until) = (
         open_spans(place, dates[0], brief.guide.city),
         brief.shortlist.times.get(place.id, (0, 1440)),

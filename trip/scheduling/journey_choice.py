@@ -5,7 +5,7 @@ from datetime import datetime, time, timedelta
 from math import inf
 from typing import NamedTuple
 
-from tripwright.trip.model.hours import minute_of
+from tripwright.trip.model.hours import minute_of, minute_on
 from tripwright.trip.model.place import Place
 from tripwright.trip.requests.trip import Trip
 from tripwright.trip.scheduling.brief import Brief
@@ -138,8 +138,7 @@ def _in_town(brief: Brief, call: StationCall, direction: int, known: TransferCos
     street = call.at - timedelta(minutes=call.margin)
     if direction < 0 and minute_of(street) >= HUNGRY_BY[1] and minute_of(there) < DINED_IN_TOWN:
         there -= timedelta(minutes=JOURNEYS.station_meal)
-    since_midnight = (there.replace(tzinfo=None) - datetime.combine(brief.dates[0], time())) // timedelta(minutes=1)
-    days, rest = divmod(min(max(since_midnight, 0), 1440 * len(brief.dates)), 1440)
+    days, rest = divmod(min(max(minute_on(there, brief.dates[0]), 0), 1440 * len(brief.dates)), 1440)
     return days * _A_DAY + sum(max(0, min(rest, until) - since) * worth for since, until, worth in _USEFUL), fare
 
 

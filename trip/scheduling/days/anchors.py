@@ -1,7 +1,7 @@
 """The fixed points of a stay: what is booked for a time, and a sight at dawn."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date, time, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,9 +41,6 @@ class Anchor(NamedTuple):
     def facts(self) -> dict[str, object]:
         """For a note."""
         return {"what": self.title, "date": self.date, "time": "{:02}:{:02}".format(*divmod(self.start % 1440, 60))}
-
-    def moment(self, minute: int, brief: Brief) -> datetime:
-        return datetime.combine(self.date, time(), brief.city.zone) + timedelta(minutes=minute)
 
 
 def held_anchors(brief: Brief) -> list[Anchor]:
@@ -108,5 +105,4 @@ def dawn_anchors(brief: Brief, mornings: Sequence[date]) -> Iterator[Anchor]:
 
 
 def is_at_dawn(place: Place, brief: Brief) -> bool:
-    is_timed = any(each.at and there == place for each, there, _ in brief.appointments)
-    return not is_timed and brief.shortlist.light.get(place.id, place.best_time) == "dawn"
+    return not brief.is_timed(place) and brief.shortlist.light.get(place.id, place.best_time) == "dawn"

@@ -1,12 +1,11 @@
 """Turns one of the search's routes into a day that a person can follow."""
 
 from collections import Counter
-from datetime import datetime, time, timedelta
 from math import inf
 from typing import Any
 
 from tripwright.trip.model.guide import Dish
-from tripwright.trip.model.hours import minute_of
+from tripwright.trip.model.hours import minute_of, minute_on
 from tripwright.trip.model.itinerary import Leg
 from tripwright.trip.model.place import Place
 from tripwright.trip.requests.fees import Tickets, fee
@@ -50,8 +49,7 @@ class DayBuilder(ItemWriter):
     def wakes(self) -> int:
         """When its first item, or the way to it, begins."""
         first = self.items[0]
-        since_midnight = first.start.replace(tzinfo=None) - datetime.combine(self.frame.date, time())
-        return since_midnight // timedelta(minutes=1) - first.early - (first.leg.minutes if first.leg else 0)
+        return minute_on(first.start, self.frame.date) - first.early - (first.leg.minutes if first.leg else 0)
 
     def follow(self, route: Route) -> None:
         slots = timed_visits(route, self._preferred_start, self._latest_end)

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 
-from tripwright.trip.model.hours import Span, entry_spans, minute_of, open_spans
+from tripwright.trip.model.hours import Span, entry_spans, minute_of, minute_on, open_spans
 from tripwright.trip.model.itinerary import Leg
 from tripwright.trip.model.place import Place
 from tripwright.trip.scheduling.brief import Brief
@@ -178,14 +178,14 @@ class Framer:
         return frame
 
     def _arriving(self, frame: Frame, call: StationCall, with_hotel: bool, has_eaten: bool) -> Frame:
-        street = on_grid(_minute(call.at, frame.date) + call.margin)
+        street = on_grid(minute_on(call.at, frame.date) + call.margin)
         way = station_transport(self.transport, call, 1)
         leg = way.leg(self.brief.hop(call.station, frame.start)) if with_hotel else None
         to_hotel = leg_time(leg) + BAGS if with_hotel else 0
         # With town too far for it, a meal is had at the station; one that had begun was had on board.
         margin, meal = 20 if with_hotel else 60, None
         for slot, (first, last) in self.mealtimes.items():
-            if street + to_hotel + margin > last >= street and _minute(call.at, frame.date) <= first:
+            if street + to_hotel + margin > last >= street and minute_on(call.at, frame.date) <= first:
                 meal = slot, max(street, first - 30)
         meal = None if frame.date in self._booked else meal
         transfer = Transfer(call, street, leg, meal)
@@ -202,13 +202,13 @@ class Framer:
         )
 
     def _departing(self, frame: Frame, call: StationCall, with_hotel: bool) -> Frame:
-        street = (_minute(call.at, frame.date) - call.margin) // GRID * GRID
+        street = (minute_on(call.at, frame.date) - call.margin) // GRID * GRID
         way = station_transport(self.transport, call, -1)
         leg = way.leg(self.brief.hop(frame.end, call.station)) if with_hotel else None
         from_hotel = leg_time(leg) + BAGS if with_hotel else 0
         mealtimes, meal = {}, None
         for slot, (first, last) in frame.mealtimes.items():
-            hungry = street >= HUNGRY_BY[slot] or _minute(call.at, frame.date) >= _TOO_LATE_ON_BOARD[slot]
+            hungry = street >= HUNGRY_BY[slot] or minute_on(call.at, frame.date) >= _TOO_LATE_ON_BOARD[slot]
             if with_hotel and max(first - 30, frame.leave) + 90 <= street - from_hotel:
                 mealtimes[slot] = min(first, street - from_hotel - 90), last
             elif hungry and with_hotel and frame.date not in self._booked:
@@ -253,7 +253,3 @@ class Framer:
                 best, least = replace(transfer, leg=inner, meal=(slot, start), table=table, table_leg=outer), minutes
         self._tables = [table for table in self._tables if table is not best.table]
         return best
-
-
-def _minute(moment: datetime, day: date) -> int:
-    return (moment.replace(tzinfo=None) - datetime.combine(day, time())) // timedelta(minutes=1)

@@ -12,7 +12,7 @@ from tripwright.trip.scheduling.days.pace import QUICK_MEAL, rhythm
 from tripwright.trip.scheduling.weights.days import HOURS
 from tripwright.trip.selection.topics import topics
 
-GRID = 5  # every time in a plan is a multiple of this
+GRID = 5  # every time that the scheduler chooses is a multiple of this
 # Where hours are unknown, the middle of the day is the safest guess.
 CAUTIOUS_HOURS, OPEN_AIR_HOURS = ((10 * 60, 17 * 60),), ((9 * 60, 20 * 60),)
 OVERTIME = 30  # minutes past the day's end, for an interest that only an evening can meet

@@ -17,19 +17,23 @@ def with_firm_days(briefs: Sequence[Brief], loose: Collection[int] = ()) -> list
     return [replace(brief, precedent=firm) for brief in briefs]
 
 
-def has_newcomers(briefs: Sequence[Brief]) -> bool:
-    """Something is wanted that the earlier plan did not have, or not on that day."""
+def _newcomers(briefs: Sequence[Brief]) -> list[tuple[int | None, int | None]]:
+    """For each, its day in the earlier plan and the day that it is pinned to."""
     planned = briefs[0].precedent.places if briefs[0].precedent else {}
     wanted = (each for brief in briefs for each in brief.shortlist.wanted.items())
-    return any(id not in planned or day not in (None, planned[id]) for id, day in wanted)
+    return [(planned.get(id), day) for id, day in wanted if id not in planned or day not in (None, planned[id])]
+
+
+def has_newcomers(briefs: Sequence[Brief]) -> bool:
+    """Something is wanted that the earlier plan did not have, or not on that day."""
+    return bool(_newcomers(briefs))
 
 
 def undisturbed(briefs: Sequence[Brief], journeys: Sequence[Journey], level: Comfort, effort: int) -> Attempt | None:
     """The edit with every other stop in its place, or at least every other day, if nothing is then lacking."""
     precedent = briefs[0].precedent
     assert precedent, "only an earlier plan has days to hold"
-    planned, wanted = precedent.places, [each for brief in briefs for each in brief.shortlist.wanted.items()]
-    moved = [(planned.get(id), day) for id, day in wanted if id not in planned or day not in (None, planned[id])]
+    moved = _newcomers(briefs)
     touched = precedent.thinned_days | {day for days in moved for day in days if day}
     tries = [frozenset(), touched] if not moved else [touched] if all(day for _, day in moved) else []
     for loose in dict.fromkeys(tries):

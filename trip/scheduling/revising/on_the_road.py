@@ -34,7 +34,7 @@ def plan_rest(briefs: Sequence[Brief], old: Itinerary, rework: Rework, level: st
     if progress.is_over or progress.at.date() > trip.dates[-1]:
         if trip.dates != [day.date for day in old.days]:
             return Schedule(None, [warning("trip_over")])
-        settled = old.model_copy(update={"settled_until": max(item.end for item in old.items) + timedelta(minutes=1)})
+        settled = old.model_copy(update={"settled_until": max(item.end for item in old.items) + _A_MOMENT})
         return Schedule(settled, [warning("trip_over")], tuple(id for b in briefs for id in b.shortlist.wanted), level)
     there = briefs[progress.city]
     if (told := progress.told) and told.id not in there.guide.by_id and any(told.id in b.guide.by_id for b in briefs):
