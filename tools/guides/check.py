@@ -33,7 +33,8 @@ class GuideReport:
         for column in sheet.columns:
             if column and column not in columns:
                 hint = "".join(f"; is it {near}?" for near in get_close_matches(column, columns, 1)) or "."
-                hint = " unless guide.toml says format = 2." if column in NEW_COLUMNS else hint
+                if column in NEW_COLUMNS and sheet.path.name == "places.csv":
+                    hint = " unless guide.toml says format = 2."
                 self.warnings.append(f"{sheet.path}: the column {column} is not read{hint}")
         sound = []
         for row in rows:

@@ -233,7 +233,7 @@ def _cell(column: str, cell: str, sheet: Sheet) -> Any:
                         if part or key == "name"
                     }
                 )
-    except ValueError as error:
+    except (ValueError, OverflowError) as error:
         raise ValueError(f"{column}: {error}") from None
     return cell
 

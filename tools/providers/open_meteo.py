@@ -1,10 +1,10 @@
 """Open-Meteo: forecasts, past years as climate, and place names. It needs no key."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta, timezone
 from statistics import mean
-from typing import Any
+from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
@@ -19,6 +19,8 @@ from tripwright.trip.model.names import HAN, Named
 from tripwright.trip.model.place import Place
 from tripwright.trip.model.weather import Weather
 from tripwright.trip.reading.atlas import Town
+
+T = TypeVar("T")
 
 SERVICE = Service("Open-Meteo", spacing=0.1)
 HOUR = 3600
@@ -75,16 +77,17 @@ class OpenMeteo:
         return [Weather(date=day, basis="climate", source=SERVICE.name, low=low, high=high) for day in dates]
 
     async def towns(self, name: str) -> list[Town]:
-        params: dict[str, str | float] = {"name": name, "count": 10, "language": "zh" if HAN.search(name) else "en"}
-        url = f"{self.settings.open_meteo_geocoding_url}/v1/search"
-        return await self.http.get(SERVICE, url, params, _towns, keep=720 * HOUR)
+        return await self._search(name, 10, _towns)
 
     async def spots(self, name: str, city: City) -> list[Place]:
         """GeoNames has mountains, lakes, parks and monuments as well as towns, under the same search."""
+        return await self._search(name, 30, _spots, countryCode=city.country)
+
+    async def _search(self, name: str, count: int, parse: Callable[[Any], T], **filters: str) -> T:
         language = "zh" if HAN.search(name) else "en"
-        params: dict[str, str | float] = {"name": name, "count": 30, "language": language, "countryCode": city.country}
+        params: dict[str, str | float] = {"name": name, "count": count, "language": language, **filters}
         url = f"{self.settings.open_meteo_geocoding_url}/v1/search"
-        return await self.http.get(SERVICE, url, params, _spots, keep=720 * HOUR)
+        return await self.http.get(SERVICE, url, params, parse, keep=720 * HOUR)
 
 
 def _query(city: City, first: date, last: date) -> dict[str, str | float]:

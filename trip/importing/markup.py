@@ -1,4 +1,4 @@
-"""Cuts text as people write it into lines: Markdown, forum tags, chat logs, emoji and arrows."""
+"""Cuts text as people write it into lines: Markdown, forum tags, e-mails, emoji and arrows."""
 
 import re
 import unicodedata

@@ -58,9 +58,7 @@ def names_in(text: Text, marked: Sequence[str], *, is_lower_case: bool) -> list[
     """By their capitals, their last word, or the markup round them."""
     found = []
     for match in _CAPITALISED.finditer(text.shown):
-        start, end = match.span()
-        while (verb := text.after("audit.not_a_name", start)) and verb.end() <= end + 1:
-            start = verb.end()
+        start, end = _name_span(text, *match.span())
         end -= text.shown[end - 1] in ".-"
         found += [Claim("name", None, start, end)] if end - start > 2 and not text.shown[start:end].isdigit() else []
     found += [Claim("name", None, *match.span("name")) for match in text.find("audit.name")]
@@ -71,12 +69,17 @@ def names_in(text: Text, marked: Sequence[str], *, is_lower_case: bool) -> list[
     return longest(found)
 
 
+def _name_span(text: Text, start: int, end: int) -> tuple[int, int]:
+    """Without the opening words that are no part of a name."""
+    while (verb := text.after("audit.not_a_name", start)) and verb.end() <= end + 1:
+        start = verb.end()
+    return start, end
+
+
 def _uncapitalised(text: Text) -> Iterator[Claim]:
     """Where the writer uses no capitals: the few words that open a clause, up to one that is in no name."""
     for match in _SEGMENT.finditer(text.folded):
-        start, end = match.span()
-        while (verb := text.after("audit.not_a_name", start)) and verb.end() <= end + 1:
-            start = verb.end()
+        start, end = _name_span(text, *match.span())
         words = text.folded[start:end]
         words = words[: stop.start()] if (stop := next(text.lexicon.find("audit.name_ends", words), None)) else words
         is_everyday = text.lexicon.is_all("audit.everyday", words) or HAN.search(words)

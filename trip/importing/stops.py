@@ -1,4 +1,4 @@
-"""Decides which of the names in a day's lines are its stops, and which times are theirs."""
+"""Gathers each day's stops from its lines, and settles what one line cannot: repeats, cities and shared times."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import time

@@ -22,7 +22,7 @@ class Wikivoyage:
         self.url, self.language, self.http = url, language, http
 
     async def articles(self, city: City) -> list[Article]:
-        """The city's own first. None, if it has none."""
+        """The city's own first. Empty if it has none."""
         name = city.label(self.language)
         found = await self._about(city, [name])
         if not found or found.is_region:  # the name is a namesake's, an island's, or that of a list of them

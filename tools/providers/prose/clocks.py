@@ -1,6 +1,7 @@
 """Rewrites the times in a text, such as 上午九时 or 5.30pm, as 09:00 and 17:30."""
 
 import re
+from collections.abc import Iterable
 
 _AM, _PM = r"上午|早上|早晨|清晨|凌晨|a\.?m\.?", r"中午|下午|傍晚|晚上|晚间|p\.?m\.?"
 _NUMERAL = re.compile("(?<![周期])[一二两三四五六七八九十]{1,3}(?=[时点分月])")
@@ -40,6 +41,10 @@ def _rewritten(found: re.Match[str]) -> str:
         if closes < opens < 720 and closes > 180 and not halves[1]:
             raise ValueError("9:00-5:00 may end in the afternoon, or before dawn")
         minutes = [opens, 1440 if closes == 0 or (closes == 720 <= opens) else closes]
+    return clock_span(minutes)
+
+
+def clock_span(minutes: Iterable[int]) -> str:
     return "-".join("{:02}:{:02}".format(*divmod(minute, 60)) for minute in minutes)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import time
 
+from tripwright.tools.providers.prose.clocks import clock_span
 from tripwright.trip.model.hours import Span
 
 WEEK = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
@@ -43,7 +44,7 @@ class Rule:
 
     @property
     def times(self) -> str:
-        spans = ",".join(f"{_clock(opens)}-{_clock(closes)}" for opens, closes in self.spans)
+        spans = ",".join(map(clock_span, self.spans))
         return "unknown" if self.unsure else spans or "off"
 
 
@@ -101,10 +102,6 @@ def last_entry(rules: list[Rule]) -> time | int | None:
         return None
     is_one = len(closings) == 1 and all(len(rule.spans) < 2 for rule in rules)
     return time(*divmod(min(gaps)[0], 60)) if is_one else max(closes - last for last, closes in gaps)
-
-
-def _clock(minute: int) -> str:
-    return "{:02}:{:02}".format(*divmod(minute, 60))
 
 
 def _weekdays(days: set[int]) -> str:
