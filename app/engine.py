@@ -61,7 +61,7 @@ def as_message(request: Asked, acts: Sequence[Act] = ()) -> HumanMessage:
     ):
         raise InputError("A question, an undo or a request for alternatives is sent alone, with no other act.")
     if isinstance(request, str):
-        typed = {READY_ACTS: [storable(act.model_dump(mode="json")) for act in acts]} if acts else {}
+        typed = {READY_ACTS: [storable(_sized(act.model_dump(mode="json"))) for act in acts]} if acts else {}
         is_long_plan = MOST_CHARACTERS < len(request) <= LONGEST_PASTE and not acts and is_itinerary(request)
         return HumanMessage(
             check_message(request, LONGEST_PASTE if is_long_plan else MOST_CHARACTERS), additional_kwargs=typed
@@ -73,7 +73,7 @@ def as_message(request: Asked, acts: Sequence[Act] = ()) -> HumanMessage:
     except PydanticSerializationError as error:
         raise InputError(f"The request is wrong: {error}") from None
     return HumanMessage(
-        check_message(json.dumps(fields, ensure_ascii=False)), additional_kwargs={READY_REQUEST: fields}
+        check_message(json.dumps(fields, ensure_ascii=False)), additional_kwargs={READY_REQUEST: _sized(fields)}
     )
 
 
@@ -90,6 +90,17 @@ def as_import(itinerary: "Given | bytes", city: str | None = None) -> HumanMessa
     check_length(text)
     check_name("city", city)
     return HumanMessage(check_message(text, len(text)), additional_kwargs={ITINERARY: {"city": city}})
+
+
+def _sized(fields: Any) -> Any:
+    """A checkpoint holds no integer of more than 64 bits."""
+
+    def checked(digits: str) -> int:
+        if len(digits) > 18:
+            raise InputError(f"The number {digits[:40]} is too large.")
+        return int(digits)
+
+    return json.loads(json.dumps(fields), parse_int=checked)
 
 
 def _as_acts(given: Sequence[object]) -> list[Act]:

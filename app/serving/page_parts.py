@@ -15,7 +15,7 @@ from tripwright.serving.page import shows_photos
 from tripwright.tools.providers.wikipedia import Photo, Sight
 from tripwright.tools.runtime.http import ServiceError
 from tripwright.trip.messages import LOCAL_USER
-from tripwright.trip.model.city import City
+from tripwright.trip.model.city import CHINESE_SPEAKING, City
 from tripwright.trip.model.guide import Guide
 from tripwright.trip.model.names import Language
 from tripwright.trip.model.place import OWN
@@ -99,7 +99,7 @@ async def photos(thread: str, queue: TheQueue, user: TheUser) -> dict[str, Photo
         sights = [(place, plan.trip.city_on(day.date)) for day in plan.itinerary.days for place in day.places]
         editions: dict[Language, list[Sight]] = {"en": [], "zh": []}
         for place, city in (each for each in sights if not (each[0].id.startswith(OWN) or each[0].is_placeholder)):
-            editions["zh" if city.country in ("CN", "HK", "MO", "TW") else "en"].append((place, city))
+            editions["zh" if city.country in CHINESE_SPEAKING else "en"].append((place, city))
         for language, some in editions.items():
             with suppress(ServiceError):
                 photos |= await engine.services.wikipedia.photos(some, language)

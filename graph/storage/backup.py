@@ -7,18 +7,33 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from langchain_core.runnables import RunnableConfig
+from pydantic import BaseModel, Field
 
 from tripwright.graph.storage import Storage
 from tripwright.nodes.history.archive import Archive
 from tripwright.nodes.history.formats import FORMAT, check_readable
 from tripwright.tools.runtime.whole_files import replacing
-from tripwright.trip.errors import InputError
+from tripwright.trip.errors import InputError, SettingsError
 
-Record = dict[str, Any]
 _HEADER = "tripwright_backup"
+
+
+class Record(BaseModel):
+    """A thread; or, with none, the users."""
+
+    thread: str | None
+    items: list[tuple[tuple[Annotated[str, Field(pattern=r"^[^.]+$")], ...], str, dict[str, Any]]]
+    """Each has its namespace, its key and its value."""
+    checkpoint: tuple[str, str] | None = None
+    """Its kind, and its bytes in base 64."""
+
+    def unpacked(self, storage: Storage) -> Any:
+        return self.checkpoint and storage.checkpointer.serde.loads_typed(
+            (self.checkpoint[0], b64decode(self.checkpoint[1]))
+        )
 
 
 class Restored(NamedTuple):
@@ -38,8 +53,8 @@ async def back_up(storage: Storage, path: Path) -> int:
             print(json.dumps({_HEADER: FORMAT}), file=lines)
             for thread in threads:
                 async with storage.lock(thread):
-                    print(json.dumps(await _record(storage, thread)), file=lines)
-            print(json.dumps(await _record(storage, None)), file=lines)
+                    print((await _record(storage, thread)).model_dump_json(), file=lines)
+            print((await _record(storage, None)).model_dump_json(), file=lines)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None
     return len(threads)
@@ -51,27 +66,30 @@ def _config(thread: str) -> RunnableConfig:
 
 async def _record(storage: Storage, thread: str | None) -> Record:
     items = await Archive(storage.store).items_of(thread)
-    record: Record = {"thread": thread, "items": [[item.namespace, item.key, item.value] for item in items]}
+    record = Record(thread=thread, items=[(item.namespace, item.key, item.value) for item in items])
     if thread is not None and (saved := await storage.checkpointer.aget_tuple(_config(thread))):
         kind, data = storage.checkpointer.serde.dumps_typed([saved.checkpoint, saved.metadata, saved.pending_writes])
-        record["checkpoint"] = [kind, b64encode(data).decode()]
+        record.checkpoint = kind, b64encode(data).decode()
     return record
 
 
-def _records(path: Path) -> Iterator[Record]:
+def _records(path: Path, storage: Storage) -> Iterator[tuple[Record, Any]]:
+    """Each with its checkpoint, unpacked."""
     try:
         with gzip.open(path, "rt", encoding="utf-8") as lines:
             check_readable(json.loads(next(lines))[_HEADER], "This backup")
-            yield from map(json.loads, lines)
+            yield from ((record, record.unpacked(storage)) for record in map(Record.model_validate_json, lines))
+    except SettingsError:
+        raise
     except (
         OSError,
         EOFError,
         zlib.error,
-        json.JSONDecodeError,
-        UnicodeError,
+        ValueError,
         LookupError,
         TypeError,
         StopIteration,
+        NotImplementedError,
     ) as error:
         cause = getattr(error, "strerror", None) or "it is damaged, or is no backup of Tripwright's"
         raise InputError(f"{path} cannot be read: {cause}. Nothing was changed.") from None
@@ -79,31 +97,35 @@ def _records(path: Path) -> Iterator[Record]:
 
 async def restore(storage: Storage, path: Path) -> Restored:
     """What is there is kept. A thread's own entry is written last, so a restore that broke off can be redone."""
-    total, skipped, archive = sum(1 for record in _records(path) if record["thread"]), 0, Archive(storage.store)
-    for record in _records(path):
-        if not (thread := record["thread"]):
+    total, skipped, archive = (
+        sum(1 for record, _ in _records(path, storage) if record.thread),
+        0,
+        Archive(storage.store),
+    )
+    for record, saved in _records(path, storage):
+        if not (thread := record.thread):
             await _put(storage, record)
             continue
         async with storage.lock(thread):
             if await archive.admits(thread, None):
                 skipped += 1
                 continue
-            await _put_checkpoint(storage, thread, record.get("checkpoint"))
+            await _put_checkpoint(storage, thread, saved)
             await _put(storage, record)
     return Restored(total - skipped, skipped)
 
 
 async def _put(storage: Storage, record: Record) -> None:
-    for namespace, key, value in record["items"]:
-        if not await storage.store.aget(tuple(namespace), key):
-            await storage.store.aput(tuple(namespace), key, value, index=False)
+    for namespace, key, value in record.items:
+        if not await storage.store.aget(namespace, key):
+            await storage.store.aput(namespace, key, value, index=False)
 
 
-async def _put_checkpoint(storage: Storage, thread: str, packed: list[str] | None) -> None:
+async def _put_checkpoint(storage: Storage, thread: str, saved: Any) -> None:
     saver = storage.checkpointer
-    if not packed or await saver.aget_tuple(_config(thread)):
+    if not saved or await saver.aget_tuple(_config(thread)):
         return
-    checkpoint, metadata, writes = saver.serde.loads_typed((packed[0], b64decode(packed[1])))
+    checkpoint, metadata, writes = saved
     config = await saver.aput(_config(thread), checkpoint, metadata, checkpoint["channel_versions"])
     for task, own in groupby(writes or (), lambda write: write[0]):
         await saver.aput_writes(config, [(channel, value) for _, channel, value in own], task)

@@ -77,7 +77,7 @@ async def scout(state: State, context: Context) -> Findings:
 
     lists = await asyncio.to_thread(shortlists, trip, guides)
     shown = ((each, guide.with_places(each.own)) for each, guide in zip(lists, guides, strict=True))
-    best = [guide.by_id[id] for shortlist, guide in shown for id in list(shortlist.sights)[: 8 // len(guides)]]
+    best = [guide.by_id[id] for shortlist, guide in shown for id in list(shortlist.sights)[: 8 // len(guides) or 1]]
     sights, food = sum(len(each.sights) for each in lists), sum(len(each.food) for each in lists)
     return Findings(
         shortlists=tuple(lists),

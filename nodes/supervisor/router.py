@@ -108,7 +108,9 @@ def _by_route(job: Job, routing: Routing, is_whole: bool, state: State, context:
     """What code can do whole, code does. The time and the weather need a tool, whatever the model believes it knows."""
     if routing.route in ("react", "rewoo") and not (is_whole and job.kind in ("trip", "time")):
         return Update(job=job.but(strategy=routing.route))
-    if routing.route == "answer" and routing.answer and job.kind == "other":
+    if routing.route == "answer" and job.kind == "other":
+        if not routing.answer:
+            return Update(job=job.but(strategy="react"))
         return Update(job=job.but(strategy="answered"), answer=model_answer(state, context, routing.answer))
     return Update(job=job)
 

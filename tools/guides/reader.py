@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import tomli
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from tripwright.tools.guides.sheets import Sheet, SheetRow
 from tripwright.tools.guides.timetables import Timetables, read_timetables
@@ -72,6 +72,11 @@ _UNKNOWN = ("-", "—", "?", "n/a", "na", "#n/a", "null", "none", "unknown", "�
 _YES_NO = {"是": "yes", "否": "no"}
 
 
+class _Lists(BaseModel):
+    dishes: tuple[Dish, ...] = ()
+    waters: tuple[Water, ...] = ()
+
+
 class _Advice(Frozen):
     topics: dict[AdviceTopic, Tip]
 
@@ -117,14 +122,15 @@ class GuideFolder:
     def with_places(self, places: tuple[Place, ...]) -> Guide:
         about, source = self._about, self._source
         try:
+            lists = _Lists.model_validate(about)
             return Guide(
                 city=self.city,
                 source=source,
                 places=places,
                 fares=Fares.model_validate(self._priced("fares", 0)),
                 meals=Meals.model_validate(self._priced("meals", 1)),
-                dishes=tuple(map(Dish.model_validate, about.get("dishes", ()))),
-                waters=tuple(map(Water.model_validate, about.get("waters", ()))),
+                dishes=lists.dishes,
+                waters=lists.waters,
                 climate=Climate.model_validate(about["climate"]) if "climate" in about else None,
                 advice=self._advice(),
                 is_high=about.get("high_altitude") is True,

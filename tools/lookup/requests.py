@@ -54,7 +54,7 @@ def _city(given: object, atlas: LocalAtlas) -> City:
     if (
         isinstance(given, dict)
         and "timezone" not in given
-        and all(isinstance(given.get(k), int | float) for k in ("lat", "lon"))
+        and all(isinstance(given.get(k), int | float) and abs(given[k]) <= 180 for k in ("lat", "lon"))
     ):
         near = gazetteer().nearest(given["lat"], given["lon"])
         given = {"country": near.country, "timezone": near.timezone, "currency": near.currency} | given

@@ -57,8 +57,8 @@ def _door(stop: ReadStop, place: Place, day: date, city: City) -> Note | None:
         return None
     first = minute_of(stop.start) + 1440 * (stop.start.hour < 4 and not stop.roughly)
     last = first + ((minute_of(stop.end) - minute_of(stop.start)) % 1440 if stop.end else 0)
-    eve = open_spans(place, day - timedelta(1), city) or ()
-    opened = [*spans, *((opens + 1440, closes + 1440) for opens, closes in eve if not opens)]
+    morrow = open_spans(place, day + timedelta(1), city) or ()
+    opened = [*spans, *((opens + 1440, closes + 1440) for opens, closes in morrow if not opens)]
     when, leeway = clock_spans([dict.fromkeys((first, last))]), 2 if place.kind == "food" else 1
     if stop.roughly:
         fits = place.kind == "food" or any(

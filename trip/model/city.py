@@ -9,6 +9,8 @@ from tripwright.trip.model.geo import Latitude, Longitude, km
 from tripwright.trip.model.money import Currency
 from tripwright.trip.model.names import Named, name_key
 
+CHINESE_SPEAKING = ("CN", "HK", "MO", "TW")
+
 
 def _known_zone(name: str) -> str:
     try:

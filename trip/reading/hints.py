@@ -34,9 +34,10 @@ def with_hints(reading: Reading, hints: Hints, today: date, atlas: Atlas) -> Rea
     found: dict[str, object] = {}
     if towns and not namesakes(towns) and ("destinations" not in stated or (named[1:] and towns[0].city in named)):
         found["destinations"], reading.questions = (towns[0].city,), open_questions
+    # A model that knows no date gives today's.
     if (
         hints.start_date
-        and today <= hints.start_date <= date(today.year + MOST_YEARS_AHEAD, 1, 1)
+        and today < hints.start_date <= date(today.year + MOST_YEARS_AHEAD, 1, 1)
         and "start_date" not in stated
     ):
         found["start_date"] = hints.start_date

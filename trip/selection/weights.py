@@ -42,7 +42,7 @@ class AppealWeights(NamedTuple):
     """Points added to such a sight; higher brings in minor ones too."""
     season_factor: float = 1.3
     """Factor on a sight in its season; higher favours the famous ones of those."""
-    season_prize: float = 40
+    season_prize: float = 48
     """Points that such a sight earns at least, and half that out of town; higher brings in every blossom and fair."""
     first_of_a_kind: float = 40
     """Points for the best-known sight of each interest; higher prefers it to a handier one."""

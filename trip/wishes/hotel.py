@@ -1,9 +1,9 @@
 """Where the party sleeps."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from math import inf
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field
 
@@ -44,6 +44,12 @@ class BedWish(Wish):
 
     def replaces(self, earlier: Wish, same: SamePlace) -> bool:
         return super().replaces(earlier, same) and isinstance(earlier, BedWish) and earlier.nights == self.nights
+
+    def renumbered(self, days: Mapping[int, int]) -> Self | None:
+        """Its nights move up when days go or come. Days that only change places leave the beds where they are."""
+        moves = dict(zip(sorted(days.keys() - {0}), sorted(new for old, new in days.items() if old), strict=True))
+        nights = tuple(moves[night] for night in self.nights if night in moves)
+        return self.model_copy(update={"nights": nights}) if nights or not self.nights else None
 
     @property
     def last_day(self) -> int:

@@ -57,9 +57,9 @@ class Avoid(ScopedWish):
     subject = "places"
 
     def replaces(self, earlier: Wish, same: SamePlace) -> bool:
-        return earlier == self or (
-            isinstance(earlier, Interest) and earlier.topic == self.topic and self.covers(Scope())
-        )
+        wants_it = isinstance(earlier, Interest) or dict(earlier)["kind"] in ("count", "every")
+        is_covered = self.covers(Scope()) or self.shares_scope(earlier)
+        return earlier == self or (wants_it and dict(earlier)["topic"] == self.topic and is_covered)
 
     def admits(self, place: Place) -> bool:
         return not is_about(self.topic, place)

@@ -14,6 +14,7 @@ from tripwright.trip.model.names import name_key
 from tripwright.trip.model.place import Place
 from tripwright.trip.requests.fees import fee
 from tripwright.trip.requests.totals import totals
+from tripwright.trip.scheduling.days.pace import lead_time
 from tripwright.trip.selection.appeal import is_unwanted
 from tripwright.trip.selection.topics import topics
 from tripwright.trip.wishes.hotel import StayNear
@@ -221,7 +222,7 @@ class Answers:
         if not (place := self.place):
             for number, day in (each for each in self.days if each[1].items):
                 first = next((item for item in day.items if item.leg or item.service), day.items[0])
-                leaves = first.start - timedelta(minutes=first.leg.minutes if first.leg else 0)
+                leaves = first.start - timedelta(minutes=lead_time(first) if first.leg else 0)
                 yield self._line(
                     "answer_day_hours", day=number, first=f"{leaves:%H:%M}", last=f"{day.items[-1].start:%H:%M}"
                 )

@@ -226,7 +226,7 @@ def _ride_row(ride: Item, currency: str, say: Voice) -> Row:
         say("change_at" if service.source else "via", cities=service.via) if service.via and not ride.booked else None,
         say("drive_facts_stops" if service.stops else "drive_facts", km=service.km)
         if service.km
-        else say("board_early", minutes=BOARDING[service.mode]),
+        else say("board_early", minutes=BOARDING[service.mode] + ride.early),
     ]
     if ride.start.utcoffset() != ride.end.utcoffset():
         facts.append(say("local_times"))

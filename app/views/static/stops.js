@@ -67,7 +67,7 @@ async function dropped(stop) {
   const earliest = before ? time(before, "end") : null;
   const latest = Math.max(before ? earliest + LEEWAY : 0, after ? time(after, "start") + 15 : 1439);
   const [{ place, name }, day] = [stop.dataset, +stop.closest(".day").dataset.day];
-  const act = edit("move", place, { day, earliest: earliest && clockOf(earliest), latest: clockOf(latest) });
+  const act = edit("move", place, { day, earliest: before ? clockOf(earliest) : null, latest: clockOf(latest) });
   stop.querySelector(".handle").focus({ preventScroll: true });
   return (await trip.act(say(days.get(stop) === day ? "said_reorder" : "said_move", { name, number: day }), [act]))?.status === "planned";
 }

@@ -238,3 +238,31 @@ def test_a_swap_for_a_place_that_is_in_the_plan_moves_it(say):
     new = say(edit("swap", part="dinner", day=3, to=wanted.name))
     assert of_kind(new, "dinner")[2].name == wanted.name
     assert not find(new, old.name)
+
+
+def test_avoiding_a_kind_takes_back_a_count_of_it(say):
+    say(trip("Rome", 2), wish("count", topic="museum", least=1))
+    request = say(wish("avoid", topic="museum")).request
+    assert (request.avoid, request.wishes) == (("museum",), ())
+
+
+def test_a_wish_for_one_night_moves_up_when_a_day_goes(say):
+    say(trip("Rome", 4), wish("stay_near", place="Pantheon", nights=[3]))
+    assert say(edit("drop_day", day=1)).request.wishes[0].nights == (2,)
+
+
+def test_days_that_the_last_city_cannot_give_come_from_the_one_before(say):
+    say(trip("Rome, Florence", 6, days_by_city=[4, 2]))
+    assert say(edit("add_days", by=-3)).request.days_by_city == (2, 1)
+
+
+def test_stops_are_counted_from_the_end(say):
+    *_, before_last, last = sights(say(trip("Rome", 1)))
+    left = sights(say(edit("drop", day=1, nth=-2)))
+    assert (before_last in left, last in left) == (False, True)
+
+
+def test_a_flight_abroad_names_the_time_that_the_border_takes(say):
+    result = say("From Shanghai to Tokyo by plane, 3 days from 10 March")
+    assert result.itinerary.rides[-1].early == 50
+    assert "2 h 20 min" in result.reply

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 
 from tripwright.tools.lookup.gazetteer.subdivisions import subdivision
-from tripwright.trip.model.city import City
+from tripwright.trip.model.city import CHINESE_SPEAKING, City
 from tripwright.trip.model.names import Named
 from tripwright.trip.reading.atlas import Region, Town
 
@@ -55,7 +55,7 @@ class Gazetteer:
             "\t"
         )
         city = City(
-            name=name_zh if name_zh and country in ("CN", "HK", "MO", "TW") else name_en,
+            name=name_zh if name_zh and country in CHINESE_SPEAKING else name_en,
             name_en=name_en,
             name_zh=name_zh or None,
             lat=float(lat),

@@ -18,7 +18,7 @@ from tripwright.tools.providers.open_data.wikivoyage import Wikivoyage
 from tripwright.tools.runtime.http import Http, OfflineError, ServiceError
 from tripwright.tools.settings import Settings
 from tripwright.trip.model.choices import AdviceTopic
-from tripwright.trip.model.city import City
+from tripwright.trip.model.city import CHINESE_SPEAKING, City
 from tripwright.trip.model.guide import Guide, Tip
 from tripwright.trip.model.names import name_key
 from tripwright.trip.model.place import Kind, Place
@@ -26,7 +26,6 @@ from tripwright.trip.model.place import Kind, Place
 T = TypeVar("T")
 
 MOST_SIGHTS, MOST_FOOD, MOST_STAYS = 300, 500, 150
-CHINESE_SPEAKING = ("CN", "HK", "MO", "TW")
 
 Progress = Callable[[str], AbstractContextManager[object]]
 """Given a source's name, spans the wait for it. The source's error passes through it."""

@@ -8,7 +8,7 @@ from tripwright.tools.providers.open_data.articles import Article, Listed, Spot
 from tripwright.tools.providers.open_data.element import Element
 from tripwright.tools.providers.prose.hours import read_hours
 from tripwright.tools.providers.prose.prices import read_price
-from tripwright.trip.model.city import City
+from tripwright.trip.model.city import CHINESE_SPEAKING, City
 from tripwright.trip.model.geo import km
 from tripwright.trip.model.names import HAN, Named, fold, name_key
 from tripwright.trip.model.place import Kind
@@ -119,7 +119,7 @@ def _names(name: str, alt: str, article: Article, city: City) -> dict[str, str]:
     others = [each for each in others if not re.match("pronounced|also|formerly", each)]
     local = re.match(r"[\u3040-\u30ff\u3400-\u9fff]{2,}", others[0]) if others and not HAN.search(name) else None
     tags = {"name": local[0] if local else name, f"name:{article.language}": name, "alt_name": ";".join(others)}
-    return tags | ({"name:zh": local[0]} if local and city.country in ("CN", "HK", "MO", "TW") else {})
+    return tags | ({"name:zh": local[0]} if local and city.country in CHINESE_SPEAKING else {})
 
 
 def _facts(listing: Listed, kind: Kind, article: Article, city: City) -> dict[str, Any]:

@@ -146,7 +146,7 @@ def slot_of(editor: Editor, edit: Edit) -> tuple[int, Item]:
     }
     slots = list(fitting.values())
     if edit.nth:
-        slots = slots[edit.nth - 1 : edit.nth] if edit.nth > 0 else slots[-1:]
+        slots = slots[edit.nth - 1 : edit.nth] if edit.nth > 0 else slots[::-1][-edit.nth - 1 : -edit.nth]
     if len(slots) != 1:
         raise RefusalError("which_stop_of" if slots else "no_such_slot", places=[item for _, item in slots])
     return slots[0]

@@ -33,6 +33,8 @@ def shift_dates(editor: Editor, edit: Edit) -> None:
 def add_days(editor: Editor, edit: Edit) -> None:
     shares = [len(dates) for dates in editor.trip.dates_by_city]
     shares[-1] += int(max(-MOST_DAYS, min(edit.by, 366)))
+    for n in range(len(shares) - 1, 0, -1):  # each city keeps a day, so the one before it gives up the rest
+        shares[n - 1], shares[n] = shares[n - 1] + min(shares[n] - 1, 0), max(shares[n], 1)
     editor.change(Set(days=sum(shares), days_by_city=tuple(shares) if len(shares) > 1 else ()))
 
 

@@ -178,6 +178,8 @@ def lift(r: Resolver, clause: Clause) -> None:
                 return wish.topic in words
             case Amenity():
                 return wish.amenity in words
+            case KeepDiet():
+                return wish.diet in diets
             case Allergy():
                 return wish.food in words
             case GetAbout():
@@ -187,7 +189,7 @@ def lift(r: Resolver, clause: Clause) -> None:
         return isinstance(wish, FreeTime | DayHours | LightDay | Indoors) and wish.day in days
 
     earlier = r.situation.known.wishes if r.situation.known else ()
-    gone = [*filter(is_meant, earlier), *(KeepDiet(diet=diet) for diet in diets)]
+    gone = list(dict.fromkeys([*filter(is_meant, earlier), *(KeepDiet(diet=diet) for diet in diets)]))
     if not gone and r.plan and not (modes and r.of("refuse")):
         raise UnusableError
     r.do(*map(removing, gone))

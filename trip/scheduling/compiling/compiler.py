@@ -98,6 +98,7 @@ class Compiler:
             crowding_price=DAY.crowding_penalty / self.options.rhythm.effort**2,
             gap_price=DAY.gap_penalty / DAY.gap_minutes**2,
             idle_price=DAY.idle_penalty * (self.level is not BAREST),
+            strain_price=DAY.strain_penalty * (self.level is not BAREST),
             repeat_price=MEALS.repeat_penalty,
             theme_prize=SIGHTS.theme_prize,
             most_makeshift=most_makeshift if self.options.has_plenty else inf,

@@ -13,6 +13,7 @@ from tripwright.trip.model.place import Place
 from tripwright.trip.requests.fees import Tickets, fee
 from tripwright.trip.scheduling.compiling.compiler import Compiler
 from tripwright.trip.scheduling.days.frames import Frame, has_hotel
+from tripwright.trip.scheduling.days.pace import BOARDING
 from tripwright.trip.transport.journey import Journey
 from tripwright.trip.transport.links import hotel_search, journey_search, map_links
 from tripwright.trip.wishes.bookings import Appointment
@@ -137,6 +138,7 @@ def ride_item(journey: Journey, leg: Leg | None, people: int, language: Language
         to_city=ride.destination,
         reaches=alight,
         service=service,
+        early=max(0, journey.leaves.margin - BOARDING[service.mode]) if journey.leaves else 0,  # for a border
         booked=journey.held is not None,
         **named("ride_between", language, **ends),
     )

@@ -8,7 +8,7 @@ class SearchParams(NamedTuple):
 
     start_temperature: float = 0.55
     """Share of a typical prize; higher accepts worse solutions early on."""
-    end_temperature: float = 0.06
+    end_temperature: float = 0.08
     """Share of a typical prize; higher settles less at the end."""
     returns: int = 4
     """Times that the second half of a search goes back to the best solution; higher strays less from it."""
@@ -36,7 +36,7 @@ class SearchParams(NamedTuple):
     """That chance plus the chance of trying them by prize a minute; higher favours short visits."""
     travel_factor: float = 2
     """Times that the travel to a group counts in its nearness; higher favours the closest."""
-    prize_power: float = 2
+    prize_power: float = 1.5
     """Power of a group's prize in that order; higher tries the great ones first more surely."""
     most_noise_floor: float = 0.6
     """Bound on the fixed part of each group's random factor; higher shuffles the order less."""

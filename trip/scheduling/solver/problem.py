@@ -59,7 +59,7 @@ class Tour:
     patience: float = inf  # for the wait at its end
     longest_fast: float = inf  # between the starts of two slots; any more counts as idle time
     idle_until: float = inf  # the wait for a visit that opens this late is no gap, and never idle
-    longest_stretch: float = inf  # of visits with no slot between; any more counts as idle time too
+    longest_stretch: float = inf  # of visits with no slot between
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +80,7 @@ class Problem:
     most_makeshift: float = inf
     makeshift_price: float = 0  # for each makeshift visit beyond the most
     idle_price: float = 0  # for each minute of idle time
+    strain_price: float = 0  # for each minute beyond a tour's longest stretch
     overtime_price: float = 1e4  # a tour that passes its span
     quotas: Sequence[tuple[float, float]] = ()  # the least and the most visits of each
     quota_price: float = 0  # for each visit too few, and twice that for each too many

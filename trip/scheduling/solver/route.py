@@ -34,7 +34,7 @@ class Route:
         travel, toll, fare = problem.travel, problem.toll, problem.fare
         here, now = tour.start, float(tour.leave)
         sites, departs, filled = [here], [now], []
-        value = cost = effort = gaps = idle = stretch = 0.0
+        value = cost = effort = gaps = idle = stretch = strain = 0.0
         feasible, empty, optional, hungry = True, True, False, inf
         for visit in self.visits:
             site = visit.site
@@ -60,7 +60,7 @@ class Route:
             else:
                 stretch += visit.minutes
                 if stretch > tour.longest_stretch:
-                    idle += min(stretch - tour.longest_stretch, stretch - visit.minutes)
+                    strain += min(stretch - tour.longest_stretch, stretch - visit.minutes)
             if not visit.filler:
                 effort += visit.effort
                 empty = False
@@ -85,6 +85,7 @@ class Route:
             - problem.crowding_price * effort * effort
             - problem.gap_price * gaps
             - problem.idle_price * idle
+            - problem.strain_price * strain
         )
 
     def _run_backward(self) -> None:

@@ -65,6 +65,8 @@ class DayWeights(NamedTuple):
     """Minutes from lunch to dinner beyond which each counts as an idle one; higher allows later dinners."""
     idle_penalty: float = 0.8
     """Points off each idle minute; higher fills breaks with more minor sights."""
+    strain_penalty: float = 2.5
+    """Points off each minute of sights beyond the party's longest stretch; higher breaks more pairs with a meal."""
     full_minutes: int = 13 * 60
     """Minutes in town that allow the pace's full effort; higher lightens days of travel."""
     least_effort_share: float = 0.5
