@@ -93,14 +93,14 @@ def as_import(itinerary: "Given | bytes", city: str | None = None) -> HumanMessa
 
 
 def _sized(fields: Any) -> Any:
-    """A checkpoint holds no integer of more than 64 bits."""
+    """A checkpoint holds no integer of more than 64 bits, and no infinity."""
 
     def checked(digits: str) -> int:
-        if len(digits) > 18:
-            raise InputError(f"The number {digits[:40]} is too large.")
+        if len(digits) > 18 or digits[-1].isalpha():
+            raise InputError(f"The number {digits[:40]} is out of range.")
         return int(digits)
 
-    return json.loads(json.dumps(fields), parse_int=checked)
+    return json.loads(json.dumps(fields), parse_int=checked, parse_constant=checked)
 
 
 def _as_acts(given: Sequence[object]) -> list[Act]:

@@ -35,13 +35,13 @@ def text(planner: Planner, folder: Path, size: int) -> Job:
 
 def versions(planner: Planner, folder: Path, size: int) -> Job:
     thread = planner.ask(PARIS).thread
-    for number in range(4 * size - 1):
+    for number in range(15 * size - 1):
         planner.ask([{"act": "note", "text": str(number)}], thread=thread)
     return lambda: (planner.versions(thread), planner.export(thread, "ics"))
 
 
 def trips(planner: Planner, folder: Path, size: int) -> Job:
-    for _ in range(4 * size):
+    for _ in range(15 * size):
         planner.ask(PARIS, user=str(size))
     return lambda: planner.trips(user=str(size))
 

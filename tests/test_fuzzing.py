@@ -135,6 +135,12 @@ def test_hours(mutate):
     assert read > 20
 
 
+def test_a_holiday_that_follows_a_weekday_with_no_comma():
+    guide = (atlas := LocalAtlas()).guide(atlas.towns("paris")[0].city)
+    place = guide.places[0].model_copy(update={"hours": tidy_hours("10:00-18:00; Su PH off")})
+    assert [open_spans(place, date(2026, 7, day), guide.city) for day in (12, 13, 14)] == [(), ((600, 1080),), ()]
+
+
 def test_prose(mutate):
     read = 0
     for _ in range(1000):

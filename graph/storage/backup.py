@@ -9,6 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
+import orjson
 from langchain_core.runnables import RunnableConfig
 from pydantic import BaseModel, Field
 
@@ -18,6 +19,7 @@ from tripwright.nodes.history.formats import FORMAT, check_readable
 from tripwright.tools.runtime.whole_files import replacing
 from tripwright.trip.errors import InputError, SettingsError
 
+Namespace = Annotated[tuple[Annotated[str, Field(pattern=r"^[^.]+$")], ...], Field(min_length=1)]
 _HEADER = "tripwright_backup"
 
 
@@ -25,7 +27,7 @@ class Record(BaseModel):
     """A thread; or, with none, the users."""
 
     thread: str | None
-    items: list[tuple[tuple[Annotated[str, Field(pattern=r"^[^.]+$")], ...], str, dict[str, Any]]]
+    items: list[tuple[Namespace, str, dict[str, Any]]]
     """Each has its namespace, its key and its value."""
     checkpoint: tuple[str, str] | None = None
     """Its kind, and its bytes in base 64."""
@@ -78,7 +80,8 @@ def _records(path: Path, storage: Storage) -> Iterator[tuple[Record, Any]]:
     try:
         with gzip.open(path, "rt", encoding="utf-8") as lines:
             check_readable(json.loads(next(lines))[_HEADER], "This backup")
-            yield from ((record, record.unpacked(storage)) for record in map(Record.model_validate_json, lines))
+            records = map(Record.model_validate, map(orjson.loads, lines))  # as the SQLite store reads JSON
+            yield from ((record, record.unpacked(storage)) for record in records)
     except SettingsError:
         raise
     except (

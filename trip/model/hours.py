@@ -17,6 +17,7 @@ from tripwright.trip.model.place import Place
 Span = tuple[int, int]
 
 _HOLIDAY = re.compile(r"\bPH\b(?: *([+-]\d{1,3}) days?)?( +(?=Mo|Tu|We|Th|Fr|Sa|Su))?")
+_NO_COMMA = re.compile(r"(?<=Mo|Tu|We|Th|Fr|Sa|Su|.\]) +(?=PH)")  # as in "Su PH off", which the parser allows
 # An offset stands in brackets: "sunrise-18:00" is a span, and "(sunrise-01:00)" an hour before sunrise.
 _SUN = re.compile(r"\(?(dawn|sunrise|sunset|dusk)(?: *([+-]) *(\d\d):(\d\d) *\))?")
 _DASH = re.compile(r"[‐-―−~]")
@@ -35,7 +36,7 @@ def tidy_hours(text: str) -> str:
     """Hours as the parser takes them. Raises ValueError for what is not OpenStreetMap's syntax."""
     hours = _DASH.sub("-", unicodedata.normalize("NFKC", text)).strip()
     # The sun becomes a time before parsing, and a lone "sunset" is valid where a lone time is not.
-    if not validate(hours) or not validate(_SUN.sub("12:00", hours)):
+    if not all(map(validate, (hours, _SUN.sub("12:00", hours), _HOLIDAY.sub(_any_day, _NO_COMMA.sub(",", hours))))):
         raise ValueError(f"{text!r} is not in OpenStreetMap's syntax, such as 'Tu-Su 09:00-17:00'")
     return hours
 
@@ -54,9 +55,13 @@ def _with_holiday(rules: str, day: date, country: str, subdivision: str | None =
 
     def resolved(found: re.Match[str]) -> str:
         fits = is_holiday(day - timedelta(int(found[1] or 0)), country, subdivision)
-        return found[0] if not fits else "" if found[2] else "Mo-Su"
+        return _any_day(found) if fits else found[0]
 
-    return _HOLIDAY.sub(resolved, rules) if "PH" in rules else rules
+    return _HOLIDAY.sub(resolved, _NO_COMMA.sub(",", rules)) if "PH" in rules else rules
+
+
+def _any_day(holiday: re.Match[str]) -> str:
+    return "" if holiday[2] else "Mo-Su"
 
 
 def tidy_dates(text: str) -> str:
