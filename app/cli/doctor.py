@@ -10,6 +10,7 @@ from langchain_core.messages import HumanMessage
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from tripwright.graph.storage import open_storage
+from tripwright.graph.storage.sqlite import damage
 from tripwright.tools.agent.invoking import needs_approval, title_of
 from tripwright.tools.llm.client import Model
 from tripwright.tools.llm.profiles import PROFILES
@@ -17,7 +18,7 @@ from tripwright.tools.llm.replies import ModelError, find_json
 from tripwright.tools.runtime.http import OfflineError, ServiceError
 from tripwright.tools.services import Services
 from tripwright.tools.settings import Agent, load_settings
-from tripwright.trip.errors import TripwrightError
+from tripwright.trip.errors import StorageError, TripwrightError
 from tripwright.trip.model.city import City
 from tripwright.trip.model.place import Place
 from tripwright.trip.wording.phrases import Voice
@@ -60,6 +61,8 @@ async def _report(services: Services) -> bool:
 
 async def _home(services: Services) -> AsyncIterator[Diagnosis]:
     settings = services.settings
+    for told in [] if settings.database_url else await asyncio.to_thread(list, damage(settings.home)):
+        raise StorageError(told)
     async with open_storage(settings):
         yield "ok", f"{settings.home}{'; threads and memory are in PostgreSQL' * bool(settings.database_url)}"
 

@@ -16,6 +16,7 @@ from pydantic import BaseModel, Field
 from tripwright.graph.storage import Storage
 from tripwright.nodes.history.archive import Archive
 from tripwright.nodes.history.formats import FORMAT, check_readable
+from tripwright.nodes.history.version import Version
 from tripwright.tools.runtime.whole_files import replacing
 from tripwright.trip.errors import InputError, SettingsError
 
@@ -115,7 +116,21 @@ async def restore(storage: Storage, path: Path) -> Restored:
                 continue
             await _put_checkpoint(storage, thread, saved)
             await _put(storage, record)
+            await _catch_up(storage, thread)
     return Restored(total - skipped, skipped)
+
+
+async def _catch_up(storage: Storage, thread: str) -> None:
+    """Checkpoints that outlived the store may have a later plan than the backup."""
+    saved, archive = await storage.checkpointer.aget_tuple(_config(thread)), Archive(storage.store)
+    values, known = saved.checkpoint["channel_values"] if saved else {}, await archive.standing(thread)
+    if (
+        values.get("format") == FORMAT
+        and values.get("plan")
+        and not (known and known[0].number == values["plan"]["number"])
+    ):
+        await archive.keep(thread, plan := Version.model_validate(values["plan"]))
+        await archive.set_standing(thread, None, plan)
 
 
 async def _put(storage: Storage, record: Record) -> None:

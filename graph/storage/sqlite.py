@@ -55,6 +55,12 @@ def _is_damaged(path: Path) -> bool:
         return True
 
 
+def damage(home: Path, cause: str = "") -> Iterator[str]:
+    """Reads both files through, and gives the remedy for each that is damaged."""
+    for name in (name for name in _REMEDIES if (home / name).exists() and _is_damaged(home / name)):
+        yield f"{home / name} is damaged{cause}. {_REMEDIES[name]}"
+
+
 def _explained(home: Path, error: Exception) -> str:
     while isinstance(error.__context__, sqlite3.Error):  # after a full disk, the commit fails too
         error = error.__context__
@@ -63,8 +69,8 @@ def _explained(home: Path, error: Exception) -> str:
         return f"Another program keeps the files in {home} locked. Close it, and try again."
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         return f"The disk that holds {home} is full or failing ({error}). Free some space; what was saved is kept."
-    for name in (name for name in _REMEDIES if (home / name).exists() and _is_damaged(home / name)):
-        return f"{home / name} is damaged ({error}). {_REMEDIES[name]}"
+    for told in damage(home, f" ({error})"):
+        return told
     return f"The files in {home} cannot be used ({error}). Check their permissions, or set TRIPWRIGHT_HOME to another."
 
 

@@ -33,4 +33,6 @@ async def _version(state: State, say: Voice) -> Version | str:
         return say("no_such_version", number=number, count=state.versions)
     if number == plan.number:
         return plan
-    return (await owner.archive.version(owner.thread, number) if owner.archive else None) or say("no_store")
+    if not owner.archive:
+        return say("no_store")
+    return await owner.archive.version(owner.thread, number) or say("version_lost", number=number)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from tripwright.trip.checking.plan import Plan
     from tripwright.trip.model.itinerary import Item
 
-DINED_BY = 19 * 60 + 30  # a day that ends this late has its dinner inside
+DINED_BY = 19 * 60  # a day that ends this late has its dinner inside
 LIGHT_DAY = 0.8  # of the pace's effort
 FULL_DAY = 1.3
 
@@ -138,6 +138,8 @@ class DayHours(ScopedWish):
                 yield item
 
     def wording(self) -> str:
+        if not self.start and self.hours[1] < DINED_BY:
+            return "wish_only_dinner_after"
         return "wish_day_hours" if self.start and self.end else "wish_not_before" if self.start else "wish_not_after"
 
 

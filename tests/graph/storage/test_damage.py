@@ -7,6 +7,7 @@ import pytest
 
 from tests.acts import MONDAY, trip, wish
 from tripwright import InputError, TripwrightError
+from tripwright.cli.doctor import examine
 from tripwright.exports import save
 from tripwright.graph.storage import sqlite
 
@@ -113,3 +114,23 @@ def test_an_export_that_fails_midway_keeps_the_old_file(home, planner_with, tmp_
     with pytest.raises(InputError, match="No space"):
         save(planner.trip("t"), out, planner)
     assert [file.read_text() for file in out.parent.iterdir()] == ["old"]
+
+
+def test_an_older_backup_leaves_a_later_plan_standing(home, planner_with, tmp_path):
+    with planner_with(today=MONDAY) as planner:
+        planner.backup(tmp_path / "backup")
+        for travellers in (2, 3):
+            planner.ask([{"act": "set", "travellers": travellers}], thread="t", user="ann")
+    remove(home, "store")
+    (planner := planner_with(today=MONDAY)).restore(tmp_path / "backup")
+    assert [each.version for each in planner.trips(user="ann")] == [4]
+    assert [each.version for each in planner.versions("t", user="ann")] == [1, 2, 4]
+    assert "Version 3 has been lost" in planner.ask("undo", thread="t", user="ann").reply
+
+
+def test_the_doctor_reads_the_files_through(home, capsys):
+    with (home / "store.sqlite").open("r+b") as file:
+        file.seek(2 * 4096)
+        file.write(bytes(6 * 4096))
+    assert not examine()
+    assert "store.sqlite is damaged" in capsys.readouterr().out

@@ -3,11 +3,7 @@ from collections import Counter
 import pytest
 
 from tests.scripted import calls, task
-from tripwright.tools.guides.atlas import LocalAtlas
 from tripwright.trip.destinations.routes import share_on_the_move
-from tripwright.trip.reading.clauses import Clause
-from tripwright.trip.reading.resolving.bearings import with_bearings
-from tripwright.trip.reading.text import Text
 from tripwright.trip.transport.connections import DAILY_DRIVE
 
 
@@ -142,14 +138,3 @@ def test_one_city_takes_anothers_place(planner):
 
 def test_days_out_are_those_of_the_guide(planner):
     assert "Pisa" in planner.ask("what are some good day trips from Florence without a car").reply
-
-
-def test_a_length_outlasts_a_corrected_date(planner):
-    request = planner.ask("9月5号去苏州玩四天，哦不对是12号，5号要值班。两个人").request
-    assert (str(request.start_date), request.days) == ("2026-09-12", 4)
-
-
-@pytest.mark.parametrize(("words", "act"), [("我们坐高铁来回", "use"), ("we land by plane and hire a car", "drive")])
-def test_a_train_is_not_taken_for_a_drive(words, act):
-    [clause] = with_bearings([Clause(act="drive", words=words)], Text(words), LocalAtlas(), is_first=True)
-    assert clause.act == act

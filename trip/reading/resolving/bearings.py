@@ -1,11 +1,10 @@
-"""Holds a route's reading against the message's words: each city's part, the length, and the way of going."""
+"""Holds the part that each city was given against the words beside it, since a city in the wrong part spoils a trip."""
 
 from collections.abc import Iterator, Sequence
 
 from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.clauses import Clause, Value
 from tripwright.trip.reading.recognisers.cities import read_cities
-from tripwright.trip.reading.recognisers.length import read_lengths
 from tripwright.trip.reading.text import Text, longest
 
 
@@ -14,15 +13,7 @@ def with_bearings(clauses: Sequence[Clause], message: Text, atlas: Atlas, *, is_
     found: list[Clause] = []
     for clause in clauses:
         is_of_a_route = clause.act in ("trip", "day_trip") and clause.all("to")
-        found += (
-            _checked(clause, Text(clause.words, message), atlas, is_first)
-            if is_of_a_route
-            else [_as_worded(clause, message)]
-        )
-    if is_first and not any(clause.all("days", "end") for clause in found):
-        found = [
-            _with_length(clause, message) if clause.act == "trip" and clause.all("to") else clause for clause in found
-        ]
+        found += _checked(clause, Text(clause.words, message), atlas, is_first) if is_of_a_route else [clause]
     has_stops = sum(len(clause.all("to")) for clause in found if clause.act == "trip") > 2
     return [*found, Clause(act="best_order", words="")] if has_stops and message.has("cities.any_order") else found
 
@@ -56,25 +47,6 @@ def _checked(clause: Clause, text: Text, atlas: Atlas, is_first: bool) -> Iterat
     for act in dict.fromkeys(act for act, _, _ in moved):
         own = tuple(Value(role=role, words=words) for each, role, words in moved if each == act)
         yield Clause(act=act, words=clause.words if act == "best_order" else own[0].words, values=own)
-
-
-def _as_worded(clause: Clause, message: Text) -> Clause:
-    """A drive that speaks only of a train or a flight is a wish for that."""
-    text = Text(clause.words, message)
-    modes = list(text.lexicon.words_in("mode", text.folded)) if clause.act == "drive" else []
-    if not modes or not all(mode.endswith(("train", "flight")) for mode, _ in modes) or text.has("cities.by_road"):
-        return clause
-    values = tuple(Value(role="mode", words=text.shown[slice(*span)]) for _, span in modes)
-    return Clause(act="use", words=clause.words, values=values)
-
-
-def _with_length(clause: Clause, message: Text) -> Clause:
-    """Its only length, if no value has those words."""
-    text = Text(clause.words, message)
-    said = [text.shown[claim.start : claim.end] for claim in longest(read_lengths(text))]
-    if len(said) != 1 or any(said[0] in each.words or each.words in said[0] for each in clause.values):
-        return clause
-    return clause.model_copy(update={"values": (*clause.values, Value(role="days", words=said[0]))})
 
 
 def _is_way_out(text: Text, start: int, end: int) -> bool:

@@ -1,7 +1,8 @@
 """Tickets, tables and appointments."""
 
 from datetime import time, timedelta
-from functools import partial
+from difflib import SequenceMatcher
+from functools import partial, reduce
 from typing import Any
 
 from tripwright.trip.editing.acts import removing
@@ -14,6 +15,7 @@ from tripwright.trip.reading.resolving.money import paid
 from tripwright.trip.reading.resolving.resolution import IncompleteError, UnusableError
 from tripwright.trip.reading.resolving.resolver import Resolver
 from tripwright.trip.reading.resolving.stops import see, skip
+from tripwright.trip.requests.basics import MOST_DAYS
 from tripwright.trip.wishes.bookings import Booking, Event, Table, Ticket
 from tripwright.trip.wishes.places import MustSee
 
@@ -46,16 +48,23 @@ def ticket(r: Resolver, clause: Clause) -> None:
         when, at = booked_on(r, own), r.clock(own, "at", since=12 if clause.act == "table" and not r.meal(own) else 8)
         if clause.act == "table" and at and at.hour >= 23:
             at = at.replace(hour=11)
+        is_retold = r.plan and not r.quoted(own.words).has("intent.another")  # the same booking, at another time
+        kind = Table if clause.act == "table" else Ticket
+        held = (
+            [each for each in r.plan.trip.all_of(kind) if r.plan.is_same(each.title, name)]
+            if r.plan and is_retold
+            else []
+        )
+        if not when and at and len(held) == 1:
+            when = {"date": held[0].date, "day": held[0].day}
         if not when and at:
             raise IncompleteError("which_day")
         if not when or (clause.act == "table" and not at):
             see(r, own, [name])
             continue
         fields = {"place": name, "at": at, "near": next(iter(r.names(own, "near")), None), "paid": paid(r, own), **when}
-        if r.plan and not r.quoted(own.words).has("intent.another"):  # it is the same booking on another day
-            held = r.plan.trip.all_of(Table if clause.act == "table" else Ticket)
-            r.do(*(removing(each) for each in held if r.plan.is_same(each.title, name)))
-        r.wish(Table(**fields) if clause.act == "table" else Ticket(**fields))
+        r.do(*map(removing, held))
+        r.wish(kind(**fields))
         if not at and (part := r.part(own)):
             r.wish(MustSee(place=name, earliest=part[0], latest=part[1]))
 
@@ -68,12 +77,21 @@ def table(r: Resolver, clause: Clause) -> None:
         event(r, clause)
 
 
+def _is_akin(a: str, b: str) -> bool:
+    shared = SequenceMatcher(a=a, b=b).find_longest_match().size
+    return 2 * shared >= max(len(a), len(b)) and (shared >= 4 or not a.isascii())
+
+
 def _retold(r: Resolver, clause: Clause) -> Event | None:
     """The one event of the plan that this changes: "the meeting now runs until five"."""
     names, words = [name_key(value.words) for value in clause.all("name")], r.quoted(clause.words)
     if not r.plan or words.has("intent.another") or (clause.all("at") and not words.has("intent.revises")):
         return None
     events = [each for each in r.plan.trip.all_of(Event) if name_key(each.name) in names]
+    if not events and words.has("intent.revises"):  # 会议 is the 开会 of before
+        events = [
+            each for each in r.plan.trip.all_of(Event) if any(_is_akin(name_key(each.name), name) for name in names)
+        ]
     days = r.days(clause) if events[1:] else []
     found = [each for each in events if not days or r.trip.day_number(each.on(r.trip) or r.today) in days]
     return found[0] if len(found) == 1 else None
@@ -93,7 +111,9 @@ def event(r: Resolver, clause: Clause) -> None:
         until = next(reversed(r.read(clause.all("at")[-1], partial(clocks_of, since=at.hour + 1)) or []), None)
     if not at and (until or (minutes or 0) >= 240):
         at = time(9)
-    if not when and not r.plan and not r.trip.days:
+    told = r.quoted(clause.words)
+    is_daily = not when and (told.has("days.every") or (r.trip.days == 2 and told.has("days.both")))
+    if is_daily or not (when or r.plan or r.trip.days):
         when = {"day": 1}
     if not (when and at):
         raise IncompleteError("when_is_it" if when else "which_day")
@@ -103,12 +123,17 @@ def event(r: Resolver, clause: Clause) -> None:
         until = part[1]
     place, near = (next(iter(r.names(clause, role)), None) for role in ("place", "near"))
     name = value.words if (value := clause.one("name", "meal")) else place or clause.words[:60]
+    if len(name) == 1:  # a scrap of the name, as the 会 of 演唱会
+        name = reduce(
+            lambda rest, each: rest.replace(each.words, ""), clause.all("day", "at", "before", "part"), clause.words
+        )
+        name = name.strip(" ,.;，。；").removeprefix("有")[:60]
     if old and not (place or near):
         place, near = old.place, old.near
     if (place or near) and not until and r.quoted(name).has("timing.eating") and 11 <= at.hour < 22:
         r.wish(Table(place=place or name, near=near, at=at, **when))  # so that no second meal follows it
         return
-    numbers = r.days(clause) if r.dates else []
+    numbers = range(1, min(r.trip.days or 1, MOST_DAYS) + 1) if is_daily else r.days(clause) if r.dates else []
     days = [{"day": day} for day in numbers] if numbers[1:] else [when]
     r.wish(*(Event(name=name, at=at, until=until, place=place, near=near, **each) for each in days))
 

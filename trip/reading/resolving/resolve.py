@@ -23,6 +23,7 @@ from tripwright.trip.reading.resolving import (
 )
 from tripwright.trip.reading.resolving.bearings import with_bearings
 from tripwright.trip.reading.resolving.handlers import HANDLERS
+from tripwright.trip.reading.resolving.overlooked import with_overlooked
 from tripwright.trip.reading.resolving.resolution import IncompleteError, Situation
 from tripwright.trip.reading.resolving.resolver import Resolver
 from tripwright.trip.reading.text import Text, longest
@@ -49,6 +50,7 @@ def resolve(clauses: Sequence[Clause], text: Text, situation: Situation) -> Read
     undos = [clause for clause in clauses if clause.act in ("undo", "redo")][-1:]
     clauses = undos or _joined(clauses)  # the rest would be of a plan that the traveller has not seen again yet
     clauses = with_bearings(clauses, text, situation.atlas, is_first=not situation.plan)
+    clauses = with_overlooked(clauses, text, situation.atlas, is_first=not situation.plan)
     of_beds = [c for c in clauses if not c.act.startswith("ask_") and Text(c.words, text).has("money.beds_extra")]
     clauses = [clause for clause in clauses if clause.values or clause not in of_beds]
     r = Resolver(clauses, text, situation)

@@ -46,6 +46,8 @@ def ask_about(r: Resolver, clause: Clause) -> None:
 
 def look(r: Resolver, clause: Clause) -> None:
     """In such a question every well-known town counts: 北京时间 is about Beijing."""
+    if clause.act == "ask_time" and r.plan and (asked := r.quoted(clause.words)).meanings("mode"):  # of a journey
+        return r.do(Ask(about="plan", day=len(r.dates) if asked.has("cities.homeward") else None))
     cities = cities_named(clause.words, r.atlas)[:MOST_CITIES]
     words = r.quoted(" ".join(value.words for value in clause.all("day", "start")))
     days = (
@@ -61,6 +63,7 @@ def look(r: Resolver, clause: Clause) -> None:
     )
     about: Literal["time", "weather"] = "time" if clause.act == "ask_time" else "weather"
     r.reading.lookups.append(Lookup(about=about, cities=tuple(cities), start=next(iter(days), None), days=count))
+    return None
 
 
 def undo(r: Resolver, clause: Clause) -> None:

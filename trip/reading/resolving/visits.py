@@ -1,6 +1,7 @@
 """When a visit that is asked for may be."""
 
 from bisect import bisect
+from datetime import time
 from typing import Any
 
 from tripwright.trip.model.hours import minute_of
@@ -9,6 +10,7 @@ from tripwright.trip.reading.clauses import Clause
 from tripwright.trip.reading.recognisers.clocks import time_at
 from tripwright.trip.reading.resolving.resolver import Resolver
 
+FIRST_THING = time(10)
 LEEWAY = 20  # minutes by which a visit that is wished for at an hour may start later
 
 
@@ -23,6 +25,8 @@ def hours_asked(r: Resolver, clause: Clause) -> dict[str, Any]:
         when for value in clause.all("part") for when in ("dawn", "dark") if r.quoted(value.words).has(f"timing.{when}")
     ]
     part = r.part(clause)
+    if not light and r.quoted(clause.words).has("timing.first_thing") and not (part and part[0].hour >= 11):
+        return {"earliest": None, "latest": FIRST_THING}
     return {"when": light[0]} if light else {"earliest": part[0], "latest": part[1]} if part else {}
 
 
