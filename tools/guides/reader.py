@@ -72,7 +72,7 @@ _UNKNOWN = ("-", "—", "?", "n/a", "na", "#n/a", "null", "none", "unknown", "�
 _YES_NO = {"是": "yes", "否": "no"}
 
 
-class _Lists(BaseModel):
+class _Tables(BaseModel, title="tables"):
     dishes: tuple[Dish, ...] = ()
     waters: tuple[Water, ...] = ()
 
@@ -122,7 +122,7 @@ class GuideFolder:
     def with_places(self, places: tuple[Place, ...]) -> Guide:
         about, source = self._about, self._source
         try:
-            lists = _Lists.model_validate(about)
+            lists = _Tables.model_validate(about)
             return Guide(
                 city=self.city,
                 source=source,

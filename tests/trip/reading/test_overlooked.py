@@ -47,8 +47,8 @@ def test_a_ticket_with_a_new_time_keeps_its_day(say):
 
 def test_first_thing_is_a_time(say):
     say(trip("Rome", 2))
-    _, place = say("Put the Pantheon first thing on day 2").itinerary.days[1].sights[0]
-    assert place.label("en") == "Pantheon"
+    visits = say("Put the Pantheon first thing on day 2").itinerary.days[1].sights
+    assert "Pantheon" in [place.label("en") for item, place in visits if f"{item.start:%H:%M}" <= "09:15"]
 
 
 def test_the_time_of_a_train_is_not_the_time_of_day(say):

@@ -4,13 +4,13 @@ from bisect import bisect
 from datetime import time
 from typing import Any
 
-from tripwright.trip.model.hours import minute_of
+from tripwright.trip.model.hours import minute_of, open_spans
 from tripwright.trip.model.itinerary import Item
 from tripwright.trip.reading.clauses import Clause
 from tripwright.trip.reading.recognisers.clocks import time_at
 from tripwright.trip.reading.resolving.resolver import Resolver
 
-FIRST_THING = time(10)
+FIRST_THING = 9 * 60 + 15
 LEEWAY = 20  # minutes by which a visit that is wished for at an hour may start later
 
 
@@ -26,8 +26,15 @@ def hours_asked(r: Resolver, clause: Clause) -> dict[str, Any]:
     ]
     part = r.part(clause)
     if not light and r.quoted(clause.words).has("timing.first_thing") and not (part and part[0].hour >= 11):
-        return {"earliest": None, "latest": FIRST_THING}
+        return {"earliest": None, "latest": _first_thing(r, clause)}
     return {"when": light[0]} if light else {"earliest": part[0], "latest": part[1]} if part else {}
+
+
+def _first_thing(r: Resolver, clause: Clause) -> time:
+    """As the day begins, or else as the place opens."""
+    places = filter(None, map(r.find, r.names(clause, "place")))
+    hours = (open_spans(place, day, r.trip.city_on(day)) for place in places for day in r.dates)
+    return time_at(max([FIRST_THING, *(spans[0][0] for spans in hours if spans)]))
 
 
 def beside_another(r: Resolver, clause: Clause) -> dict[str, Any]:
