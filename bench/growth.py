@@ -7,7 +7,7 @@ import csv
 import shutil
 import sqlite3
 import tempfile
-import time
+import timeit
 import tracemalloc
 from collections.abc import Callable
 from contextlib import closing
@@ -62,9 +62,7 @@ def places(planner: Planner, folder: Path, size: int) -> Job:
 
 
 def cost(job: Job) -> tuple[float, int]:
-    started = time.perf_counter()
-    job()
-    seconds = time.perf_counter() - started
+    seconds = min(timeit.repeat(job, "gc.enable()", number=1, repeat=3))
     tracemalloc.start()
     job()
     peak = tracemalloc.get_traced_memory()[1]

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from tripwright.trip.scheduling.solver.problem import Problem, Tour, Visit
 from tripwright.trip.scheduling.solver.search import search
 
-ITERATIONS = 3000  # under a second; PyVRP has a second, or as long if that is more
+ITERATIONS = 4000  # under a second; PyVRP has a second, or as long if that is more
 SCALE = 10  # times are whole tenths, so that no rounding decides what is feasible
 TOLL = 0.005  # of two routes with the same profit, prefer the shorter
 

@@ -4,6 +4,9 @@ import gzip
 from bisect import bisect_left
 from functools import cache
 from importlib.resources import files
+from threading import Condition
+
+from cachetools import cached
 
 from tripwright.tools.lookup.gazetteer.subdivisions import subdivision
 from tripwright.trip.model.city import CHINESE_SPEAKING, City
@@ -69,6 +72,6 @@ class Gazetteer:
         return Town(city, admin1, int(population) * 1000, row.endswith("*"))
 
 
-@cache
+@cached({}, condition=Condition())  # a server's first turns come together, and must not each load it
 def gazetteer() -> Gazetteer:
     return Gazetteer()

@@ -1,10 +1,11 @@
 """A small transformer, run with NumPy. `scripts/reader` trains it."""
 
-from functools import cache
 from importlib.resources import files
+from threading import Condition
 from typing import Any, NamedTuple
 
 import numpy as np
+from cachetools import cached
 from numpy.typing import NDArray
 
 from tripwright.trip.reading.local.pieces import CLOSE, MARKS, OPEN, Piece, Splitter
@@ -93,7 +94,7 @@ class Network:
         return scaled * self.weights[f"{name}.weight"] + self.weights[f"{name}.bias"]
 
 
-@cache
+@cached({}, condition=Condition())  # a server's first turns come together, and must not each load it
 def shipped() -> Network:
     with (files(__package__) / "weights.npz").open("rb") as file:
         return Network(dict(np.load(file)))
