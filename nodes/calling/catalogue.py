@@ -8,7 +8,7 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from tripwright.nodes.context import Context
 from tripwright.nodes.experts.team import EXPERTS
-from tripwright.nodes.state import Json
+from tripwright.nodes.state import Json, State
 from tripwright.trip.model.notes import warning
 
 BUILT_IN = {"current_time", "find_place", "get_weather", *EXPERTS}
@@ -54,11 +54,13 @@ async def available(context: Context) -> dict[str, BaseTool]:
     return tools
 
 
-async def catalogue(context: Context) -> list[Listing]:
+async def catalogue(state: State, context: Context) -> list[Listing]:
+    """A question of the weather or the time gets no experts, or a small model would plan a trip for it."""
+    experts = {} if state.job.kind in ("weather", "time") else EXPERTS
     described = [convert_to_openai_tool(tool)["function"] for tool in (await available(context)).values()]
     described += [
         convert_to_openai_tool(expert.arguments)["function"] | {"name": name, "description": expert.description}
-        for name, expert in reversed(EXPERTS.items())  # a small model takes the first that fits
+        for name, expert in reversed(experts.items())  # a small model takes the first that fits
     ]
     return [
         Listing(each["name"], " ".join(each.get("description", "").split())[:600], each["parameters"])

@@ -36,7 +36,7 @@ async def reason(state: State, context: Context) -> Update:
 
 
 async def _think(state: State, context: Context) -> Completion:
-    model, tools = context.services.model("react"), await catalogue(context)
+    model, tools = context.services.model("react"), await catalogue(state, context)
     unplanned = state.job.kind == "trip" and bool(due("checker", state))
 
     async def ask(*, native: bool) -> Completion:

@@ -17,7 +17,7 @@ async def plan(state: State, context: Context) -> Update:
     """Reads: job, messages, plan, outcomes. Writes: task_graph, or answer."""
     say = context.say
     with context.trace.step("blueprint", "agent") as step:
-        tools = await catalogue(context)
+        tools = await catalogue(state, context)
         written = await ask_for_tasks(await prompt("plan", state, tools=tools, most=MOST_TASKS), tools, context)
         if not written:
             step.status = "failed"

@@ -23,7 +23,7 @@ async def replan(state: State, context: Context) -> Update:
     graph.replans += 1
     barred = [[outcome.tool, outcome.args] for outcome in state.outcomes.values() if outcome.error]
     with context.trace.step("replan", "agent") as step:
-        tools, progress = await catalogue(context), graph.progress(state.outcomes, _LONGEST_OUTPUT)
+        tools, progress = await catalogue(state, context), graph.progress(state.outcomes, _LONGEST_OUTPUT)
         messages = await prompt("replan", state, tools=tools, progress=progress, barred=barred, refusal=graph.refusal)
         written = await ask_for_tasks(messages, tools, context)
         if not written or not written.tasks:

@@ -2,7 +2,6 @@
 
 import gzip
 from bisect import bisect_left
-from functools import cache
 from importlib.resources import files
 from threading import Condition
 
