@@ -101,11 +101,8 @@ def _records(path: Path, storage: Storage) -> Iterator[tuple[Record, Any]]:
 
 async def restore(storage: Storage, path: Path) -> Restored:
     """What is there is kept. A thread's own entry is written last, so a restore that broke off can be redone."""
-    total, skipped, archive = (
-        sum(1 for record, _ in _records(path, storage) if record.thread),
-        0,
-        Archive(storage.store),
-    )
+    total = sum(1 for record, _ in _records(path, storage) if record.thread)
+    skipped, archive = 0, Archive(storage.store)
     for record, saved in _records(path, storage):
         if not (thread := record.thread):
             await _put(storage, record)
@@ -114,21 +111,18 @@ async def restore(storage: Storage, path: Path) -> Restored:
             if await archive.admits(thread, None):
                 skipped += 1
                 continue
-            await _put_checkpoint(storage, thread, saved)
+            survivor = await storage.checkpointer.aget_tuple(_config(thread))
+            if saved and not survivor:
+                await _put_checkpoint(storage, thread, saved)
             await _put(storage, record)
-            await _catch_up(storage, thread)
+            if survivor:
+                await _catch_up(archive, thread, survivor.checkpoint["channel_values"])
     return Restored(total - skipped, skipped)
 
 
-async def _catch_up(storage: Storage, thread: str) -> None:
+async def _catch_up(archive: Archive, thread: str, values: dict[str, Any]) -> None:
     """Checkpoints that outlived the store may have a later plan than the backup."""
-    saved, archive = await storage.checkpointer.aget_tuple(_config(thread)), Archive(storage.store)
-    values, known = saved.checkpoint["channel_values"] if saved else {}, await archive.standing(thread)
-    if (
-        values.get("format") == FORMAT
-        and values.get("plan")
-        and not (known and known[0].number == values["plan"]["number"])
-    ):
+    if values.get("format") == FORMAT and values.get("plan"):
         await archive.keep(thread, plan := Version.model_validate(values["plan"]))
         await archive.set_standing(thread, None, plan)
 
@@ -141,8 +135,6 @@ async def _put(storage: Storage, record: Record) -> None:
 
 async def _put_checkpoint(storage: Storage, thread: str, saved: Any) -> None:
     saver = storage.checkpointer
-    if not saved or await saver.aget_tuple(_config(thread)):
-        return
     checkpoint, metadata, writes = saved
     config = await saver.aput(_config(thread), checkpoint, metadata, checkpoint["channel_versions"])
     for task, own in groupby(writes or (), lambda write: write[0]):

@@ -22,6 +22,7 @@ from tripwright.trip.reading.atlas import Atlas
 from tripwright.trip.reading.message import read
 from tripwright.trip.reading.reading import Reading
 from tripwright.trip.reading.resolving.resolution import Situation
+from tripwright.trip.reading.text import Text
 from tripwright.trip.requests.trip import Trip
 from tripwright.trip.wishes.own_places import OwnPlace
 
@@ -62,7 +63,9 @@ def _travellers(outline: Outline, city: City, atlas: Atlas, today: date) -> Trip
     )
     if not isinstance(reading, Reading):
         return empty
-    basics = Set(**{name: reading.given(name) for name in ("travellers", "party", "allowance", "start_date")})
+    is_a_cost = (text := Text(words)).has("money.estimate") and not text.has("money.budget_word")  # and no limit
+    names = ("travellers", "party", "start_date", *["allowance"] * (not is_a_cost))
+    basics = Set(**{name: reading.given(name) for name in names})
     needs = [act for act in reading.acts if isinstance(act, AddWish) and act.wish.kind in _PERSONAL]
     return apply(empty, [basics, *needs])
 

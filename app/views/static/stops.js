@@ -7,6 +7,7 @@ import { trip } from "./trip.js";
 
 const PARTS = { any: [null, null], morning: [null, "11:30"], afternoon: ["12:00", "17:00"], evening: ["17:30", null] };
 const LEEWAY = 75; // minutes, for the way there and for a meal that comes between
+const AFTER_A_MEAL = 50; // for the way alone, or a short stop would slip in
 
 const days = new WeakMap(); // on which each stop was drawn
 
@@ -65,7 +66,7 @@ async function dropped(stop) {
   const [before, after] = [-1, 1].map((step) => stops[stops.indexOf(stop) + step]);
   const time = (each, end) => minuteOf(each.dataset[end].slice(11));
   const earliest = before ? time(before, "end") : null;
-  const latest = Math.max(before ? earliest + LEEWAY : 0, after ? time(after, "start") + 15 : 1439);
+  const latest = Math.max(before ? earliest + (before.matches(".lunch, .dinner") ? AFTER_A_MEAL : LEEWAY) : 0, after ? time(after, "start") + 15 : 1439);
   const [{ place, name }, day] = [stop.dataset, +stop.closest(".day").dataset.day];
   const act = edit("move", place, { day, earliest: before ? clockOf(earliest) : null, latest: clockOf(latest) });
   stop.querySelector(".handle").focus({ preventScroll: true });
