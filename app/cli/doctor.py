@@ -61,7 +61,7 @@ async def _report(services: Services) -> bool:
 
 async def _home(services: Services) -> AsyncIterator[Diagnosis]:
     settings = services.settings
-    for told in [] if settings.database_url else await asyncio.to_thread(list, damage(settings.home)):
+    if not settings.database_url and (told := await asyncio.to_thread(damage, settings.home)):
         raise StorageError(told)
     async with open_storage(settings):
         yield "ok", f"{settings.home}{'; threads and memory are in PostgreSQL' * bool(settings.database_url)}"

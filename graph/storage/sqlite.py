@@ -55,10 +55,10 @@ def _is_damaged(path: Path) -> bool:
         return True
 
 
-def damage(home: Path, cause: str = "") -> Iterator[str]:
-    """Reads both files through, and gives the remedy for each that is damaged."""
-    for name in (name for name in _REMEDIES if (home / name).exists() and _is_damaged(home / name)):
-        yield f"{home / name} is damaged{cause}. {_REMEDIES[name]}"
+def damage(home: Path, cause: str = "") -> str | None:
+    """Reads the files through, and gives the remedy for the first that is damaged."""
+    name = next((name for name in _REMEDIES if (home / name).exists() and _is_damaged(home / name)), None)
+    return name and f"{home / name} is damaged{cause}. {_REMEDIES[name]}"
 
 
 def _explained(home: Path, error: Exception) -> str:
@@ -69,7 +69,7 @@ def _explained(home: Path, error: Exception) -> str:
         return f"Another program keeps the files in {home} locked. Close it, and try again."
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         return f"The disk that holds {home} is full or failing ({error}). Free some space; what was saved is kept."
-    for told in damage(home, f" ({error})"):
+    if told := damage(home, f" ({error})"):
         return told
     return f"The files in {home} cannot be used ({error}). Check their permissions, or set TRIPWRIGHT_HOME to another."
 

@@ -2,7 +2,7 @@
 
 from datetime import time, timedelta
 from difflib import SequenceMatcher
-from functools import partial, reduce
+from functools import partial
 from typing import Any
 
 from tripwright.trip.editing.acts import removing
@@ -48,13 +48,9 @@ def ticket(r: Resolver, clause: Clause) -> None:
         when, at = booked_on(r, own), r.clock(own, "at", since=12 if clause.act == "table" and not r.meal(own) else 8)
         if clause.act == "table" and at and at.hour >= 23:
             at = at.replace(hour=11)
-        is_retold = r.plan and not r.quoted(own.words).has("intent.another")  # the same booking, at another time
-        kind = Table if clause.act == "table" else Ticket
-        held = (
-            [each for each in r.plan.trip.all_of(kind) if r.plan.is_same(each.title, name)]
-            if r.plan and is_retold
-            else []
-        )
+        kind, held = Table if clause.act == "table" else Ticket, []
+        if r.plan and not r.quoted(own.words).has("intent.another"):  # the same booking, at another time
+            held = [each for each in r.plan.trip.all_of(kind) if r.plan.is_same(each.title, name)]
         if not when and at and len(held) == 1:
             when = {"date": held[0].date, "day": held[0].day}
         if not when and at:
@@ -124,9 +120,9 @@ def event(r: Resolver, clause: Clause) -> None:
     place, near = (next(iter(r.names(clause, role)), None) for role in ("place", "near"))
     name = value.words if (value := clause.one("name", "meal")) else place or clause.words[:60]
     if len(name) == 1:  # a scrap of the name, as the 会 of 演唱会
-        name = reduce(
-            lambda rest, each: rest.replace(each.words, ""), clause.all("day", "at", "before", "part"), clause.words
-        )
+        name = clause.words
+        for each in clause.all("day", "at", "before", "part"):
+            name = name.replace(each.words, "")
         name = name.strip(" ,.;，。；").removeprefix("有")[:60]
     if old and not (place or near):
         place, near = old.place, old.near
